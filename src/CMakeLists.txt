@@ -26,7 +26,7 @@ include(${CMAKE_CURRENT_SOURCE_DIR}/backends/backends.cmake)
 # built for size.
 if(NOT MSVC)
   file(GLOB device_hosts backends/opencl/*.c backends/fpga/*.c)
-  set_property(SOURCE ${device_hosts}
+  set_property(SOURCE ${device_hosts} backends/context.c
     core/path/dead_end.c core/path/journey.c core/path/legs.c core/path/link_net.c core/path/outlook.c
     APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
 endif()

@@ -15,6 +15,9 @@ function(add_text text)
   string(REGEX REPLACE "([])}]) " "\\1" text "${text}")
   # No directive ends with either of these.
   string(REGEX REPLACE "([,{])\n([^#])" "\\1\\2" text "${text}")
+  if(text STREQUAL "\n") # each text ends its last line itself
+    return()
+  endif()
   string(MD5 name "${text}")
   set_property(GLOBAL APPEND_STRING PROPERTY listed "text_${name},\n")
   get_property(written GLOBAL PROPERTY written)

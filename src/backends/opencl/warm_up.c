@@ -5,13 +5,13 @@
 /* A call of all zeros has no items and no nodes, and its buffers are one word of 0. */
 static gw_status rehearse(gw_cl_device *device, enum gw_cl_program_id id, gw_message *why)
 {
-    static const avoid_call nothing;
+    avoid_call nothing;
     _Static_assert(sizeof nothing >= sizeof(search_call), "it covers every kind of call");
     gw_status status;
     gw_cl_job *job = gw_cl_job_begin(device, NULL, &status, why);
     if (!job)
         return status;
-    gw_cl_describe(job, &nothing, sizeof nothing);
+    gw_cl_describe(job, memset(&nothing, 0, sizeof nothing), sizeof nothing);
     cl_mem any = gw_cl_zeros(job, &device->scratch[SCRATCH_COUNTS], sizeof(uint32_t));
     const gw_cl_program *program = &device->programs[id];
     for (int k = 0; k < MOST_KERNELS && program->kernels[k] && gw_cl_ok(job); k++) {

@@ -19,6 +19,28 @@ static void begin(gw_path_workspace *workspace, uint32_t heuristic, uint32_t lea
     workspace->queue.shift = bucket_shift + gw_bit_length(least_cost) - 1;
 }
 
+/* For all but the inner loops, which know their heuristic. */
+static GW_NOINLINE uint64_t key_of(const gw_path_workspace *workspace, const gw_visit *visit)
+{
+    return gw_frontier_key(workspace, workspace->heuristic, visit);
+}
+
+void gw_frontier_requeue(gw_path_workspace *workspace, const gw_visit *visit)
+{
+    gw_queue_push(&workspace->queue, visit->packed_xy, key_of(workspace, visit));
+}
+
+static void queue_start(gw_path_workspace *workspace, uint32_t start, gw_point at)
+{
+    const gw_visit visit = {at.x, at.y, start, at.y << workspace->y_shift | at.x, 0, 0};
+    const uint64_t key = key_of(workspace, &visit);
+    gw_workspace_improve(workspace, start, 0, GW_NO_DIRECTION);
+    if (start == workspace->goal_node)
+        gw_frontier_reach(workspace, 0);
+    gw_queue_reset(&workspace->queue, key);
+    gw_queue_push(&workspace->queue, visit.packed_xy, key);
+}
+
 void gw_frontier_stop_in(gw_path_workspace *workspace, gw_point low, gw_point high)
 {
     for (uint32_t direction = 0; direction < 4; direction++) {
@@ -52,15 +74,13 @@ void gw_frontier_begin(gw_path_workspace *workspace, uint32_t start, uint32_t go
         gw_rings_measure(&workspace->rings, profile, from, to);
     if (heuristic >= GW_HEURISTIC_LANDMARKS)
         gw_use_landmarks(workspace, goal, false);
-    gw_queue_reset(&workspace->queue,
-                   gw_frontier_estimate(workspace, heuristic, from.x, from.y, start));
-    gw_frontier_relax(workspace, heuristic, from.x, from.y, start, 0, GW_NO_DIRECTION);
+    queue_start(workspace, start, from);
 }
 
 void gw_frontier_flatten(gw_path_workspace *workspace, uint32_t start, uint64_t most)
 {
-    const uint32_t heuristic = workspace->heuristic;
-    GW_ASSERT(heuristic == GW_HEURISTIC_RINGS || heuristic == GW_HEURISTIC_HEX);
+    GW_ASSERT(workspace->heuristic == GW_HEURISTIC_RINGS ||
+              workspace->heuristic == GW_HEURISTIC_HEX);
     const gw_point from = gw_point_of(workspace->map, start);
     const uint32_t rate = workspace->profile.least_cost;
     gw_rings *rings = &workspace->rings;
@@ -70,20 +90,13 @@ void gw_frontier_flatten(gw_path_workspace *workspace, uint32_t start, uint64_t 
         rings->rates[ring] = rate;
     rings->offsets[rings->last] = ((uint64_t)rings->last << rings->shift) * rate;
     gw_workspace_forget(workspace);
-    gw_queue_reset(&workspace->queue,
-                   gw_frontier_estimate(workspace, heuristic, from.x, from.y, start));
-    gw_frontier_relax(workspace, heuristic, from.x, from.y, start, 0, GW_NO_DIRECTION);
+    queue_start(workspace, start, from);
 }
 
 void gw_frontier_begin_flood(gw_path_workspace *workspace)
 {
     begin(workspace, GW_HEURISTIC_NONE, workspace->profile.least_cost, FLOOD_BUCKET_SHIFT);
     gw_queue_reset(&workspace->queue, 0);
-}
-
-static uint64_t key_of(const gw_path_workspace *workspace, const gw_visit *visit)
-{
-    return gw_frontier_key(workspace, workspace->heuristic, visit);
 }
 
 void gw_frontier_queue_waiting(gw_path_workspace *workspace, uint32_t keep)
@@ -126,7 +139,7 @@ void gw_frontier_compact(gw_path_workspace *workspace)
         for (uint32_t x = 0; x < workspace->grid->width; x++, node++) {
             if (gw_workspace_has(workspace, node) && !(workspace->labels[node] & GW_LABEL_CLOSED)) {
                 const gw_visit visit = gw_frontier_look_up(workspace, y << workspace->y_shift | x);
-                gw_queue_push(&workspace->queue, visit.packed_xy, key_of(workspace, &visit));
+                gw_frontier_requeue(workspace, &visit);
             }
         }
     }

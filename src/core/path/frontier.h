@@ -36,6 +36,9 @@ void gw_frontier_stop_in(gw_path_workspace *workspace, gw_point low, gw_point hi
 /* Starts one with no goal, whose first nodes the caller then relaxes. */
 void gw_frontier_begin_flood(gw_path_workspace *workspace);
 
+/* Queues a node that has its label. */
+void gw_frontier_requeue(gw_path_workspace *workspace, const gw_visit *visit);
+
 /* Queues the workspace's `waiting` nodes, oldest first, until so many are left. */
 void gw_frontier_queue_waiting(gw_path_workspace *workspace, uint32_t keep);
 

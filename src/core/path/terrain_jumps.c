@@ -65,13 +65,13 @@ static const bypass bypasses[GW_DIRECTIONS][4] = {
     {AFTER_DIAGONAL(GW_NORTH, GW_NORTH_WEST, GW_WEST),
      AFTER_DIAGONAL(GW_EAST, GW_SOUTH_EAST, GW_SOUTH)}};
 
-/* The steps that have a better bypass. Which they are cannot be predicted, so it takes no branch.
- */
+/* The steps that turn back, or have a better bypass. Which they are cannot be predicted, so it
+ * takes no branch. */
 GW_INLINE uint32_t bypassed(uint32_t arrival, bool diagonals, uint32_t around, uint32_t legal,
                             int32_t here, const int32_t *costs)
 {
     const int32_t via_here = here * (int32_t)gw_step_length(false, arrival);
-    uint32_t dropped = 0;
+    uint32_t dropped = ~gw_steps_onward(arrival);
     GW_UNROLL
     for (int i = 0; i < 4; i += diagonals ? 1 : 2) {
         const bypass *by = &bypasses[arrival][i];
@@ -85,9 +85,10 @@ GW_INLINE uint32_t bypassed(uint32_t arrival, bool diagonals, uint32_t around, u
     return dropped;
 }
 
-/* The steps from a seam that have none. `costs` gets those of the cells that they enter. */
+/* The steps from a seam that have none. `costs` gets those of the cells that they enter. If
+ * `unrolled`, each direction's bypasses are constants, which is a little faster and much larger. */
 GW_INLINE uint32_t steps_from_seam(const gw_path_workspace *workspace, const gw_visit *from,
-                                   bool diagonals, int32_t *costs)
+                                   bool diagonals, bool unrolled, int32_t *costs)
 {
     const gw_grid *grid = workspace->grid;
     const uint32_t around = grid->around[from->node];
@@ -103,11 +104,12 @@ GW_INLINE uint32_t steps_from_seam(const gw_path_workspace *workspace, const gw_
                                    : 0;
     }
     const int32_t here = (int32_t)cost_at(grid, from->node);
-    GW_UNROLL /* so that each direction's bypasses are constants */
+    if (!unrolled && from->direction < GW_DIRECTIONS)
+        return legal & ~bypassed(from->direction, diagonals, around, legal, here, costs);
+    GW_UNROLL
     for (uint32_t arrival = 0; arrival < GW_DIRECTIONS; arrival++)
         if (arrival == from->direction && (diagonals || arrival < 4))
-            return legal & gw_steps_onward(arrival) &
-                   ~bypassed(arrival, diagonals, around, legal, here, costs);
+            return legal & ~bypassed(arrival, diagonals, around, legal, here, costs);
     return legal;
 }
 
@@ -137,8 +139,7 @@ static GW_NOINLINE void follow_tie(gw_path_workspace *workspace, uint32_t from, 
     workspace->list[to.node] = steps | more | (closed ? steps << 8 : 0);
     workspace->labels[to.node] = workspace->base + (to.cost << GW_LABEL_SHIFT | GW_SEVERAL);
     if (closed)
-        gw_queue_push(&workspace->queue, to.packed_xy,
-                      gw_frontier_key(workspace, workspace->heuristic, &to));
+        gw_frontier_requeue(workspace, &to);
 }
 
 /* Whether a way to a node is worth offering. */
@@ -281,7 +282,7 @@ GW_INLINE uint32_t leave_seam(gw_path_workspace *workspace, const gw_visit *from
     const gw_grid *grid = workspace->grid;
     int32_t costs[GW_DIRECTIONS];
     uint32_t slants = 0;
-    const uint32_t set = steps_from_seam(workspace, from, diagonals, costs) & wanted;
+    const uint32_t set = steps_from_seam(workspace, from, diagonals, true, costs) & wanted;
     GW_UNROLL
     for (uint32_t direction = 0; direction < GW_DIRECTIONS; direction++) {
         if (!(set >> direction & 1) || (!diagonals && direction >= 4))
@@ -369,7 +370,7 @@ uint32_t gw_jump_directions(const gw_path_workspace *workspace, const gw_visit *
     const bool diagonals = workspace->profile.moves != GW_MOVES_4;
     int32_t costs[GW_DIRECTIONS];
     return gw_is_seam(&grid->terrain_index, from->node)
-               ? steps_from_seam(workspace, from, diagonals, costs)
+               ? steps_from_seam(workspace, from, diagonals, false, costs)
                : workspace->canonical_steps[diagonals][from->direction][grid->around[from->node]];
 }
 
