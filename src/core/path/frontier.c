@@ -3,6 +3,9 @@
 /* Under half a step. Rival paths seldom differ by less, so few nodes are expanded twice. */
 #define BUCKET_SHIFT 10
 
+/* Landmarks bring many more keys that close to the goal's. */
+#define TIES_BUCKET_SHIFT 8
+
 /* Just under a step. With no estimate, nothing in a bucket can then improve on anything else in it.
  */
 #define FLOOD_BUCKET_SHIFT 11
@@ -62,7 +65,7 @@ void gw_frontier_begin(gw_path_workspace *workspace, uint32_t start, uint32_t go
     const gw_point to = gw_point_of(workspace->map, goal);
     const bool by_rings = heuristic == GW_HEURISTIC_RINGS || heuristic == GW_HEURISTIC_HEX;
     begin(workspace, heuristic, heuristic < GW_HEURISTIC_RINGS ? 1 : profile->least_cost,
-          BUCKET_SHIFT);
+          heuristic == GW_HEURISTIC_ALL_TIES ? TIES_BUCKET_SHIFT : BUCKET_SHIFT);
     workspace->goal_node = goal;
     workspace->goal_x = to.x;
     workspace->goal_y = to.y;
@@ -74,6 +77,8 @@ void gw_frontier_begin(gw_path_workspace *workspace, uint32_t start, uint32_t go
         gw_rings_measure(&workspace->rings, profile, from, to);
     if (heuristic >= GW_HEURISTIC_LANDMARKS)
         gw_use_landmarks(workspace, goal, false);
+    if (heuristic == GW_HEURISTIC_ALL_TIES)
+        gw_trunk_trace(workspace, start);
     queue_start(workspace, start, from);
 }
 

@@ -344,6 +344,9 @@ GW_INLINE void expand(gw_path_workspace *workspace, const gw_visit *from, bool d
 
 void gw_run_terrain_jumps(gw_path_workspace *workspace)
 {
+    gw_trunk *trunk = &workspace->trunk;
+    const bool by_trunk = follows_ties(workspace) && trunk->potentials &&
+                          trunk->upkeep == workspace->indexed->prepared.index->steps;
     for (gw_visit from;;) {
         if (!gw_frontier_next(workspace, workspace->heuristic, &from)) {
             if (workspace->paused || !workspace->waiting_count)
@@ -352,6 +355,8 @@ void gw_run_terrain_jumps(gw_path_workspace *workspace)
             continue;
         }
         gw_frontier_fetch_next(workspace);
+        if (by_trunk && gw_trunk_rules_out(trunk, workspace->grid, from.node, from.cost))
+            continue;
         uint32_t wanted = UINT32_MAX;
         if (GW_UNLIKELY(from.direction == GW_SEVERAL)) {
             wanted = workspace->list[from.node] & ~(workspace->list[from.node] >> 8);

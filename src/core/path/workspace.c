@@ -33,6 +33,8 @@ static void lay_out(gw_path_workspace *workspace, gw_bump *bump)
     bump->bytes = GW_MAX(GW_MAX(bump->bytes, trials.bytes), GW_MAX(queue.bytes, route.bytes));
 
     workspace->finds = gw_bump_alloc(bump, ranks ? GW_KEPT_FINDS : 0, sizeof *workspace->finds);
+    workspace->trunk.marks = gw_bump_alloc(bump, ranks ? nodes / 64 + 1 : 0, sizeof(uint64_t));
+    workspace->trunk.nodes = gw_bump_alloc(bump, ranks ? GW_TRUNK_NODES : 0, sizeof(uint32_t));
     gw_climb_lay_out(&workspace->climb, ranks, bump);
 }
 
@@ -41,6 +43,8 @@ static void wipe(gw_path_workspace *workspace)
     const uint32_t ranks = workspace->rank_capacity;
     memset(workspace->labels, 0xFF, workspace->capacity * sizeof *workspace->labels);
     memset(workspace->is_goal, 0, (workspace->capacity / 64 + 1) * sizeof *workspace->is_goal);
+    if (ranks)
+        memset(workspace->trunk.marks, 0, (workspace->capacity / 64 + 1) * sizeof(uint64_t));
     gw_climb_wipe(&workspace->climb, ranks);
 }
 

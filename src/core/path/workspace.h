@@ -11,6 +11,7 @@
 #include "core/path/nearest.h"
 #include "core/path/queue.h"
 #include "core/path/rings.h"
+#include "core/path/trunk.h"
 
 /* A node's label is cost << 5 | closed << 4 | the direction that it was reached in. It is stored
  * with a base added, modulo 2^64. Each search takes a base just above every label before it, so old
@@ -109,6 +110,7 @@ typedef struct gw_path_workspace {
 
     struct gw_find *finds; /* only once it is reserved for a prepared map */
     gw_bounds bounds;
+    gw_trunk trunk;
     gw_climb climb;
     bool climbed; /* the last prepared search used the hierarchy */
 
