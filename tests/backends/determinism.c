@@ -14,7 +14,7 @@
  * replays: once released, raise GW_RESULTS_VERSION with it.
  */
 static const uint32_t golden_version = 2;
-static const uint64_t golden_hash = UINT64_C(0x55b0340be707d52c);
+static const uint64_t golden_hash = UINT64_C(0xa91e3e27ee65e7e3);
 
 static void mix(uint64_t *hash, uint64_t value)
 {

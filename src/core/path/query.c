@@ -227,6 +227,8 @@ static void trace(gw_path_workspace *workspace)
         gw_route_trace_jumps(workspace, state->end);
     else if (state->method > GW_METHOD_LANDMARKS)
         gw_route_trace_steps(workspace, state->end);
+    if (!state->put_by && goes_by_jumps(workspace) && !counts_cells(workspace))
+        gw_route_straighten(workspace);
 }
 
 /* Turns to the most promising target that is left, unless it cannot win. */

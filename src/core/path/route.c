@@ -12,16 +12,11 @@ typedef struct leg {
     uint32_t steps, dx, dy;
 } leg;
 
-GW_INLINE uint32_t sign(uint32_t difference)
-{
-    return (uint32_t)(((int32_t)difference > 0) - ((int32_t)difference < 0));
-}
-
 GW_INLINE leg leg_between(bool hex, gw_point from, gw_point to)
 {
     const uint32_t dx = hex ? gw_axial(to.x, to.y) - gw_axial(from.x, from.y) : to.x - from.x;
     const uint32_t dy = to.y - from.y;
-    return (leg){GW_MAX(gw_distance(dx, 0), gw_distance(dy, 0)), sign(dx), sign(dy)};
+    return (leg){GW_MAX(gw_distance(dx, 0), gw_distance(dy, 0)), gw_sign(dx), gw_sign(dy)};
 }
 
 gw_point gw_route_step(bool hex, gw_point from, gw_point to)
@@ -67,7 +62,7 @@ bool gw_route_add(gw_path_workspace *workspace, gw_point point)
  * takes no branch. */
 GW_INLINE void add_run(gw_point **last, uint32_t *heading, gw_point point)
 {
-    const uint32_t own = 4 * sign(point.y - (*last)->y) + sign(point.x - (*last)->x);
+    const uint32_t own = 4 * gw_sign(point.y - (*last)->y) + gw_sign(point.x - (*last)->x);
     *last += (own != 0) & (own != *heading);
     **last = point;
     *heading = own ? own : *heading;
@@ -78,13 +73,7 @@ bool gw_route_add_jump(gw_path_workspace *workspace, gw_point from)
     if (GW_UNLIKELY(workspace->route_count + 2 > workspace->route_capacity))
         return false;
     gw_point *last = &workspace->route[workspace->route_count - 1];
-    const gw_point to = *last;
-    gw_point bend = {from.x, to.y};
-    if (workspace->profile.moves != GW_MOVES_4) {
-        const uint32_t steps = GW_MIN(gw_distance(from.x, to.x), gw_distance(from.y, to.y));
-        bend =
-            (gw_point){from.x + steps * sign(to.x - from.x), from.y + steps * sign(to.y - from.y)};
-    }
+    const gw_point bend = gw_route_bend(workspace, from, *last);
     uint32_t heading = workspace->route_heading;
     add_run(&last, &heading, bend);
     add_run(&last, &heading, from);

@@ -5,11 +5,27 @@
 
 #include "core/path/workspace.h"
 
+/* Of a difference modulo 2^32. */
+GW_INLINE uint32_t gw_sign(uint32_t difference)
+{
+    return (uint32_t)(((int32_t)difference > 0) - ((int32_t)difference < 0));
+}
+
 /* A route is built from its end backwards. */
 void gw_route_start(gw_path_workspace *workspace, gw_point end);
 
 /* Adds a point before the first. False where the route is full. */
 bool gw_route_add(gw_path_workspace *workspace, gw_point point);
+
+/* Where a slant from one cell turns into a straight run to the other. */
+GW_INLINE gw_point gw_route_bend(const gw_path_workspace *workspace, gw_point from, gw_point to)
+{
+    if (workspace->profile.moves == GW_MOVES_4)
+        return (gw_point){from.x, to.y};
+    const uint32_t steps = GW_MIN(gw_distance(from.x, to.x), gw_distance(from.y, to.y));
+    return (gw_point){from.x + steps * gw_sign(to.x - from.x),
+                      from.y + steps * gw_sign(to.y - from.y)};
+}
 
 /* Adds `from`, whose way to the first point is a slant and then a straight run. A route
  * is made of these or of single points, never of both. */
@@ -22,6 +38,9 @@ gw_point gw_route_step(bool hex, gw_point from, gw_point to);
  */
 void gw_route_trace_jumps(gw_path_workspace *workspace, uint32_t end);
 void gw_route_trace_steps(gw_path_workspace *workspace, uint32_t end);
+
+/* Takes turns out of a route by jumps where that leaves its cost as it is. */
+void gw_route_straighten(gw_path_workspace *workspace);
 
 /* Cuts out each stretch that comes back to a cell. Jumps pass over cells without labelling them, so
  * the way to a node that was not the goal may cross itself. */
