@@ -4,6 +4,7 @@
 
 #include "api/heap.h"
 
+#include <fenv.h>
 #include <stdlib.h>
 
 static soup level;
@@ -126,6 +127,57 @@ MESH_TEST(progress_rises_to_1_and_cancelling_leaves_the_mesh_as_it_was)
     assert_status(gw_mesh_build(*state, &desc, &geometry, &map), GW_CANCELLED);
     assert_null(map);
 }
+
+#if defined(FE_UPWARD) && !defined(__wasm__) /* which has one mode, whatever is asked */
+/* On x86, fegetround() may read only the x87 unit. */
+static bool rounds_up(void)
+{
+    volatile double one = 1;
+    volatile double sum = one + 0x1p-80;
+    return sum > 1;
+}
+
+/* Expects the way of rounding that it left, and leaves the other. */
+static int turn_rounding_over(void *user, double done)
+{
+    (void)done;
+    int *expected = user;
+    const bool kept = rounds_up() == (*expected == FE_UPWARD);
+    *expected = *expected == FE_UPWARD ? FE_DOWNWARD : FE_UPWARD;
+    fesetround(*expected);
+    return !kept;
+}
+
+MESH_TEST(progress_runs_in_the_hosts_float_mode_and_may_change_it)
+{
+    gw_mesh_desc desc = usual_mesh_desc();
+    desc.tile_cells = 8;
+    level.count = 0;
+    soup_floor(&level, .to_x = 7.1, .to_z = 5.3);
+    soup_box(&level, (floor_plate){2.1, 2.2, 3.3, 3.4, 3, 1}, 0);
+    const gw_geometry geometry = soup_geometry(&level);
+    gw_map *map = soup_mesh(*state, &level, &desc);
+    const uint64_t plain = mesh_hash(*state, map);
+    gw_map_destroy(map);
+
+    int expected = FE_UPWARD;
+    desc.progress = turn_rounding_over;
+    desc.user = &expected;
+    const gw_tiles_desc block = {
+        .width = 2, .depth = 2, .progress = desc.progress, .user = &expected};
+    fesetround(expected);
+    const gw_status built = gw_mesh_build(*state, &desc, &geometry, &map);
+    const gw_status rebuilt = build_block(*state, map, block);
+    const bool kept = rounds_up() == (expected == FE_UPWARD);
+    fesetround(FE_TONEAREST);
+    assert_ok(built);
+    assert_ok(rebuilt);
+    assert_true(kept);
+    assert_ok(gw_map_commit(*state, map));
+    assert_int_equal(mesh_hash(*state, map), plain);
+    gw_map_destroy(map);
+}
+#endif
 
 /* So many storeys outgrow the memory that a tile gets at first. */
 TEST(each_allocation_may_fail_and_leave_nothing_behind)

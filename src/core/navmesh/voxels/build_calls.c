@@ -44,6 +44,7 @@ typedef struct job {
 
 typedef struct builder {
     gw_context *context;
+    gw_float_mode host; /* for the caller's progress function */
     gw_mesh *mesh;
     gw_soup soup;
     GW_LIST(job) jobs;
@@ -110,11 +111,14 @@ static gw_status do_round(builder *b, uint32_t count)
     return GW_OK;
 }
 
-static gw_status report(const gw_tiles_desc *desc, double done, gw_message *why)
+static GW_NOINLINE gw_status report(builder *b, const gw_tiles_desc *desc, double done)
 {
-    return desc->progress && desc->progress(desc->user, done)
-               ? GW_FAIL(why, GW_CANCELLED, "the build was cancelled")
-               : GW_OK;
+    if (!desc->progress)
+        return GW_OK;
+    gw_float_mode_leave(b->host);
+    const int cancel = desc->progress(desc->user, done);
+    b->host = gw_float_mode_enter();
+    return cancel ? GW_FAIL(&b->context->message, GW_CANCELLED, "the build was cancelled") : GW_OK;
 }
 
 static gw_status do_jobs(builder *b, const gw_tiles_desc *desc)
@@ -144,11 +148,11 @@ static gw_status do_jobs(builder *b, const gw_tiles_desc *desc)
 
     const uint32_t most = workers > 1 ? workers * TILES_PER_WORKER : 1;
     for (uint32_t first = 0; first < b->jobs.count; first += most) {
-        GW_TRY(report(desc, (double)first / b->jobs.count, why));
+        GW_TRY(report(b, desc, (double)first / b->jobs.count));
         b->round = b->jobs.items + first;
         GW_TRY(do_round(b, GW_MIN(most, b->jobs.count - first)));
     }
-    return report(desc, 1, why);
+    return report(b, desc, 1);
 }
 
 static double floor_area(const gw_mesh *mesh)
@@ -224,44 +228,44 @@ static gw_status judge_level(gw_context *context, const gw_soup *soup, const gw_
 }
 
 /* It changes the mesh only if all goes well. `needs_floor` makes it an error to find none. */
-static gw_status build_tiles(gw_context *context, gw_mesh *mesh, const gw_voxel_rules *rules,
-                             const gw_tiles_desc *desc, const gw_checked_geometry *level,
-                             bool needs_floor)
+static gw_status build_tiles(builder *b, const gw_voxel_rules *rules, const gw_tiles_desc *desc,
+                             const gw_checked_geometry *level, bool needs_floor)
 {
+    gw_context *context = b->context;
+    gw_mesh *mesh = b->mesh;
     const gw_allocator *allocator = &context->allocator;
-    builder b = {.context = context, .mesh = mesh};
     const gw_xz_box tiles = {
         {(int32_t)desc->x, (int32_t)desc->z},
         {(int32_t)(desc->x + desc->width - 1), (int32_t)(desc->z + desc->depth - 1)}};
     gw_status status =
-        gw_soup_make(&b.soup, &mesh->frame, rules, level, tiles, allocator, &context->message);
+        gw_soup_make(&b->soup, &mesh->frame, rules, level, tiles, allocator, &context->message);
     if (status == GW_OK)
-        status = do_jobs(&b, desc);
+        status = do_jobs(b, desc);
 
     uint32_t next = 0;
     for (uint32_t z = desc->z; status == GW_OK && z < desc->z + desc->depth; z++)
         for (uint32_t x = desc->x; x < desc->x + desc->width; x++) {
             const uint32_t index = z * mesh->frame.tiles_x + x;
-            const bool built = next < b.jobs.count && b.jobs.items[next].index == index;
-            gw_mesh_put_tile(mesh, index, built ? b.jobs.items[next++].tile : NULL);
+            const bool built = next < b->jobs.count && b->jobs.items[next].index == index;
+            gw_mesh_put_tile(mesh, index, built ? b->jobs.items[next++].tile : NULL);
         }
-    for (; next < b.jobs.count; next++)
-        gw_release(&mesh->map.allocator, b.jobs.items[next].tile);
+    for (; next < b->jobs.count; next++)
+        gw_release(&mesh->map.allocator, b->jobs.items[next].tile);
     if (status == GW_OK && needs_floor)
-        status = judge_level(context, &b.soup, mesh);
+        status = judge_level(context, &b->soup, mesh);
 
-    for (uint32_t i = 0; i < b.arena_count; i++)
-        gw_release(allocator, b.arenas[i].base);
-    gw_release(allocator, b.arenas);
-    gw_release(allocator, b.jobs.items);
-    gw_soup_release(&b.soup, allocator);
+    for (uint32_t i = 0; i < b->arena_count; i++)
+        gw_release(allocator, b->arenas[i].base);
+    gw_release(allocator, b->arenas);
+    gw_release(allocator, b->jobs.items);
+    gw_soup_release(&b->soup, allocator);
     return status;
 }
 
-static GW_NOINLINE gw_status build(gw_context *context, const gw_mesh_desc *given,
+static GW_NOINLINE gw_status build(builder *b, const gw_mesh_desc *given,
                                    const gw_geometry *given_level, gw_map **map)
 {
-    gw_message *why = &context->message;
+    gw_message *why = &b->context->message;
     gw_mesh_desc desc;
     gw_checked_geometry level = {0};
     GW_TRY(gw_mesh_import_desc(&desc, given, false, why));
@@ -270,13 +274,13 @@ static GW_NOINLINE gw_status build(gw_context *context, const gw_mesh_desc *give
     gw_mesh_frame frame;
     gw_voxel_rules rules;
     GW_TRY(gw_voxel_frame(&desc, &level, &frame, &rules, why));
-    gw_mesh *mesh;
-    GW_TRY(gw_mesh_start(&context->allocator, &frame, desc.costs, &mesh, why));
+    GW_TRY(gw_mesh_start(&b->context->allocator, &frame, desc.costs, &b->mesh, why));
+    gw_mesh *mesh = b->mesh;
     const gw_tiles_desc all = {.width = frame.tiles_x,
                                .depth = frame.tiles_z,
                                .progress = desc.progress,
                                .user = desc.user};
-    gw_status status = build_tiles(context, mesh, &rules, &all, &level, level.given.face_count);
+    gw_status status = build_tiles(b, &rules, &all, &level, level.given.face_count);
     if (status == GW_OK)
         status = gw_mesh_commit(mesh, why);
     if (status == GW_OK)
@@ -290,21 +294,21 @@ gw_status gw_mesh_build(gw_context *context, const gw_mesh_desc *desc, const gw_
                         gw_map **map)
 {
     GW_TRY(gw_map_begin_making(context, map));
-    const gw_float_mode mode = gw_float_mode_enter();
-    const gw_status status = build(context, desc, level, map);
-    gw_float_mode_leave(mode);
+    builder b = {.context = context, .host = gw_float_mode_enter()};
+    const gw_status status = build(&b, desc, level, map);
+    gw_float_mode_leave(b.host);
     return gw_call_end(context, status);
 }
 
-static GW_NOINLINE gw_status rebuild(gw_context *context, gw_map *map, const gw_tiles_desc *given,
+static GW_NOINLINE gw_status rebuild(builder *b, gw_map *map, const gw_tiles_desc *given,
                                      const gw_geometry *given_level)
 {
-    gw_message *why = &context->message;
-    gw_mesh *mesh;
+    gw_message *why = &b->context->message;
     gw_voxel_rules rules;
     gw_tiles_desc desc;
     gw_checked_geometry level;
-    GW_TRY(gw_mesh_to_edit(map, &mesh, why));
+    GW_TRY(gw_mesh_to_edit(map, &b->mesh, why));
+    const gw_mesh *mesh = b->mesh;
     GW_TRY(gw_import(&desc, sizeof desc, GW_SIZE_THROUGH(gw_tiles_desc, user), given, "desc", why));
     GW_TRY(gw_voxel_rules_of(&mesh->frame, &rules, why));
     if (!desc.width || !desc.depth || (uint64_t)desc.x + desc.width > mesh->frame.tiles_x ||
@@ -314,15 +318,15 @@ static GW_NOINLINE gw_status rebuild(gw_context *context, gw_map *map, const gw_
                        desc.width, desc.depth, desc.x, desc.z, mesh->frame.tiles_x,
                        mesh->frame.tiles_z);
     GW_TRY(gw_geometry_import(&level, given_level, 3, "level", why));
-    return build_tiles(context, mesh, &rules, &desc, &level, false);
+    return build_tiles(b, &rules, &desc, &level, false);
 }
 
 gw_status gw_mesh_build_tiles(gw_context *context, gw_map *map, const gw_tiles_desc *desc,
                               const gw_geometry *level)
 {
     GW_TRY(gw_call_begin(context));
-    const gw_float_mode mode = gw_float_mode_enter();
-    const gw_status status = rebuild(context, map, desc, level);
-    gw_float_mode_leave(mode);
+    builder b = {.context = context, .host = gw_float_mode_enter()};
+    const gw_status status = rebuild(&b, map, desc, level);
+    gw_float_mode_leave(b.host);
     return gw_call_end(context, status);
 }
