@@ -2,6 +2,7 @@
 #ifndef GW_CORE_BASE_ARRAY_H
 #define GW_CORE_BASE_ARRAY_H
 
+#include "core/base/compiler.h"
 #include "core/base/memory.h"
 
 /* Start from zeros, and release `items` at the end. */
@@ -25,6 +26,14 @@
 /* `items` is the address of the list's pointer. */
 gw_status gw_list_grow(void *items, uint32_t *capacity, size_t item_size, uint64_t total,
                        const gw_allocator *allocator, gw_message *why);
+
+/* Calls gw_release for each block that follows. */
+#define GW_RELEASE_ALL(allocator, ...)                                                             \
+    do {                                                                                           \
+        void *const blocks[] = {__VA_ARGS__};                                                      \
+        for (size_t block = 0; block < GW_COUNT_OF(blocks); block++)                               \
+            gw_release(allocator, blocks[block]);                                                  \
+    } while (0)
 
 typedef struct gw_keyed {
     uint64_t key;

@@ -45,8 +45,8 @@ static uint32_t first_polygon(const leg *l)
     gw_holders h = gw_holders_begin(l->finder->mesh, l->finder->rules, l->from.polygon, l->from.at);
     for (; h.polygon != GW_NONE; gw_holders_next(&h)) {
         const uint32_t side = way_out(l, h.polygon);
-        if (side != GW_NONE && gw_xz_cross(l->from.at, mesh->sides.items[side].at,
-                                           mesh->sides.items[gw_side_next(mesh, side)].at) > 0)
+        if (side != GW_NONE &&
+            gw_xz_cross(l->from.at, mesh->sides.items[side].at, gw_side_end(mesh, side)) > 0)
             break;
     }
     return h.polygon;
@@ -72,7 +72,7 @@ static double excess_within(leg *l, uint32_t index, double low, double high)
         l->by_wall |= !beyond;
         if (!beyond || beyond >= cost)
             continue;
-        const double whole = (double)gw_xz_dot(l->from.at, l->to.at, l->to.at);
+        const double whole = (double)gw_xz_squared_distance(l->from.at, l->to.at);
         const double a = (double)gw_xz_dot(l->from.at, l->to.at, sides[side].at) / whole;
         const double b = (double)gw_xz_dot(l->from.at, l->to.at, sides[next].at) / whole;
         const double shared = fmin(fmax(a, b), high) - fmax(fmin(a, b), low);
@@ -82,13 +82,18 @@ static double excess_within(leg *l, uint32_t index, double low, double high)
     return (excess + fmax(rest, 0) * (cost - f->least_cost)) / f->least_cost;
 }
 
+static uint32_t cheaper_side(const gw_mesh_finder *f, uint32_t border)
+{
+    const gw_side *own = &f->mesh->sides.items[border];
+    return gw_cost_beyond(f, border) < gw_cost_of(f, own->polygon) ? own->twin : border;
+}
+
 static void note_crossing(leg *l, uint32_t side)
 {
     const gw_mesh *mesh = l->finder->mesh;
     if (!l->crossings || l->count == l->room || !gw_is_border(l->finder, side))
         return;
-    if (gw_cost_beyond(l->finder, side) < gw_cost_of(l->finder, mesh->sides.items[side].polygon))
-        side = mesh->sides.items[side].twin;
+    side = cheaper_side(l->finder, side);
     /* A corner that was rounded off its border is not a second crossing. */
     if (side == l->from.side || side == l->to.side)
         return;
@@ -112,7 +117,7 @@ static double follow(leg *l)
         return BLOCKED;
     for (uint32_t side; (side = way_out(l, polygon)) != GW_NONE;) {
         const gw_xz a = mesh->sides.items[side].at;
-        const gw_xz edge = gw_xz_from(a, mesh->sides.items[gw_side_next(mesh, side)].at);
+        const gw_xz edge = gw_xz_from(a, gw_side_end(mesh, side));
         const int64_t reached = gw_xz_turn(gw_xz_from(l->from.at, a), edge);
         const int64_t whole = gw_xz_turn(line, edge);
         const double share = reached < whole ? (double)reached / (double)whole : 1;
@@ -125,10 +130,9 @@ static double follow(leg *l)
         note_crossing(l, side);
         polygon = gw_side_beyond(mesh, side);
     }
-    gw_holders h = gw_holders_begin(l->finder->mesh, l->finder->rules, polygon, l->to.at);
-    while (h.polygon != GW_NONE && h.polygon != l->to.polygon)
-        gw_holders_next(&h);
-    return h.polygon == GW_NONE ? BLOCKED : excess * gw_xz_distance(l->from.at, l->to.at);
+    const gw_holders h = gw_holders_begin(mesh, l->finder->rules, polygon, l->to.at);
+    return gw_holders_include(h, l->to.polygon) ? excess * gw_xz_distance(l->from.at, l->to.at)
+                                                : BLOCKED;
 }
 
 /* A wall with no thickness may have cheaper ground on its other side. */
@@ -195,7 +199,7 @@ static double best_share(const gw_bend *bend, gw_xz a, gw_xz b, double share)
     double weight[2];
     double foot[2];
     double off[2];
-    const double whole = (double)gw_xz_dot(a, b, b);
+    const double whole = (double)gw_xz_squared_distance(a, b);
     for (int i = 0; i < 2; i++) {
         const gw_xz other = bend[2 * i - 1].point.at;
         weight[i] = 1 + bend[i].excess / (gw_xz_distance(other, bend->point.at) + 1);
@@ -225,14 +229,13 @@ static double best_share(const gw_bend *bend, gw_xz a, gw_xz b, double share)
 /* Moves a bend along a border, if that pays. */
 static bool slide(const gw_mesh_finder *f, gw_bend *bend, uint32_t side)
 {
-    const gw_side *sides = f->mesh->sides.items;
     if (!gw_is_border(f, side))
         return false;
-    if (gw_cost_beyond(f, side) < gw_cost_of(f, sides[side].polygon))
-        side = sides[side].twin;
-    const gw_xz a = sides[side].at;
-    const gw_xz b = sides[gw_side_next(f->mesh, side)].at;
-    const double now = (double)gw_xz_dot(a, b, bend->point.at) / (double)gw_xz_dot(a, b, b);
+    side = cheaper_side(f, side);
+    const gw_xz a = f->mesh->sides.items[side].at;
+    const gw_xz b = gw_side_end(f->mesh, side);
+    const double now =
+        (double)gw_xz_dot(a, b, bend->point.at) / (double)gw_xz_squared_distance(a, b);
     const double cost = cost_of(bend - 1, bend) + cost_of(bend, bend + 1);
     double move = best_share(bend, a, b, now) - now;
     for (int i = 0; i <= HALVINGS && fabs(move) > ENOUGH_GAIN * ENOUGH_GAIN; i++) {

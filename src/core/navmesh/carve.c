@@ -204,10 +204,8 @@ static gw_status offer_stop(const carving *c, gw_xz a, gw_xz b, gw_xz at)
  * those of other edges lie on this side too. */
 static gw_status offer_meetings(const carving *c, gw_xz a, gw_xz b, const gw_overlay_segment *edge)
 {
-    const gw_xz_box own = gw_segment_box(a, b);
-    const gw_xz_box other = gw_segment_box(edge->from, edge->to);
-    const gw_xz_box both = {{GW_MAX(own.low.x, other.low.x), GW_MAX(own.low.z, other.low.z)},
-                            {GW_MIN(own.high.x, other.high.x), GW_MIN(own.high.z, other.high.z)}};
+    const gw_xz_box both =
+        gw_box_within(gw_segment_box(a, b), gw_segment_box(edge->from, edge->to));
     for (gw_face_walk walk = gw_face_walk_begin(c->mesh, both); gw_face_walk_next(&walk);) {
         const ground g = ground_of(c->mesh, walk.face);
         for (uint32_t i = 0; i < g.face->count; i++) {

@@ -9,11 +9,7 @@
 #include "core/navmesh/estimate.h"
 #include "core/navmesh/pockets.h"
 
-/* A root that is reached again must be cheaper by more than sums are rounded, or else corners in a
- * line would be expanded again for nothing. */
-#define CHEAPER (1 - 0x1p-46)
-
-/* Likewise for a cone to be dropped, whose costs are rounded more often. */
+/* As GW_CHEAPER, for a cone to be dropped, whose costs are rounded more often. */
 #define SURELY_CHEAPER (1 - 0x1p-36)
 
 GW_INLINE bool is_unshut(const gw_mesh_finder *f, uint32_t side)
@@ -56,7 +52,7 @@ GW_INLINE double cost_to(const gw_mesh_finder *f, uint32_t root, gw_xz at, uint3
 void gw_cones_arrive(gw_mesh_finder *f, gw_root arrival)
 {
     const gw_root *known = gw_root_of(f, arrival.key);
-    if (known && !(arrival.cost < known->cost * CHEAPER))
+    if (known && !(arrival.cost < known->cost * GW_CHEAPER))
         return;
     const double least = arrival.cost + gw_estimate_from(f, arrival.at);
     if (least >= f->best)
@@ -120,7 +116,7 @@ static void visit(gw_mesh_finder *f, uint32_t root, uint32_t polygon, const gw_c
 {
     if (polygon == f->goal.polygon && gw_root_sees(f, root, cone, f->goal.at)) {
         const double cost = cost_to(f, root, f->goal.at, polygon);
-        if (cost < f->best * CHEAPER) {
+        if (cost < f->best * GW_CHEAPER) {
             f->best = cost;
             f->best_root = root;
         }
@@ -177,7 +173,7 @@ static void file_cones(gw_mesh_finder *f, uint32_t first)
         if (is_beaten(f, &cone, &window) | (least >= f->best))
             continue;
         uint32_t index = f->free_cones;
-        if (least * CHEAPER <= f->level ||
+        if (least * GW_CHEAPER <= f->level ||
             (index == GW_NONE && f->cone_count == gw_cone_limit(f->mesh->polygon_count))) {
             f->stack[f->stack_count++] = cone;
             continue;
@@ -351,7 +347,7 @@ bool gw_cones_run(gw_mesh_finder *f, uint64_t limit)
 {
     for (;; f->result.expanded++) {
         if (!f->stack_count &&
-            (!f->heap.count || f->heap.keys[0] >= gw_heap_key(f->best * CHEAPER)))
+            (!f->heap.count || f->heap.keys[0] >= gw_heap_key(f->best * GW_CHEAPER)))
             return true;
         if (f->result.expanded >= limit)
             return false;
@@ -377,7 +373,7 @@ bool gw_cones_run(gw_mesh_finder *f, uint64_t limit)
 static void offer_end(gw_mesh_finder *f, gw_xz goal, uint32_t root, gw_spot spot)
 {
     if (f->best_root == GW_NONE ||
-        gw_xz_dot(goal, spot.at, spot.at) < gw_xz_dot(goal, f->goal.at, f->goal.at)) {
+        gw_xz_squared_distance(goal, spot.at) < gw_xz_squared_distance(goal, f->goal.at)) {
         f->goal = spot;
         f->best_root = root;
     }

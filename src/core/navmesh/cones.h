@@ -5,6 +5,10 @@
 #include "core/navmesh/finder.h"
 #include "core/navmesh/mesh_links.h"
 
+/* A corner that is reached again must be cheaper by more than sums are rounded, or else corners in
+ * a line would be expanded again for nothing. */
+#define GW_CHEAPER (1 - 0x1p-46)
+
 /* cones.c: the search. It keeps the best path that costs less than `bound`. */
 
 void gw_cones_begin(gw_mesh_finder *finder, bool weighted, double bound);
@@ -89,6 +93,11 @@ GW_INLINE const gw_root *gw_root_of(const gw_mesh_finder *f, uint32_t key)
     return index < f->root_count && f->roots[index].key == key ? &f->roots[index] : NULL;
 }
 
+GW_INLINE gw_waypoint gw_waypoint_at(gw_spot spot)
+{
+    return (gw_waypoint){spot.at, spot.polygon, GW_NONE, GW_NONE};
+}
+
 GW_INLINE gw_waypoint gw_root_point(const gw_mesh_finder *f, const gw_root *root)
 {
     if (root->kind == GW_ROOT_START)
@@ -128,5 +137,13 @@ gw_holders gw_holders_begin(const gw_mesh *mesh, const gw_mesh_rules *rules, uin
                             gw_xz at);
 gw_holders gw_holders_about(const gw_mesh *mesh, const gw_mesh_rules *rules, uint32_t side);
 void gw_holders_next(gw_holders *holders);
+
+/* Whether it gives that polygon. */
+GW_INLINE bool gw_holders_include(gw_holders holders, uint32_t polygon)
+{
+    while (holders.polygon != GW_NONE && holders.polygon != polygon)
+        gw_holders_next(&holders);
+    return holders.polygon != GW_NONE;
+}
 
 #endif

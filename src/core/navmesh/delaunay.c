@@ -25,7 +25,8 @@ static void add_product(uint64_t sum[2], int64_t a, int64_t b)
 /* Whether d is inside the circle through an anticlockwise triangle, and not on it. */
 static bool is_in_circle(gw_xz a, gw_xz b, gw_xz c, gw_xz d)
 {
-    const int64_t lifts[3] = {gw_xz_dot(d, a, a), gw_xz_dot(d, b, b), gw_xz_dot(d, c, c)};
+    const int64_t lifts[3] = {gw_xz_squared_distance(d, a), gw_xz_squared_distance(d, b),
+                              gw_xz_squared_distance(d, c)};
     const int64_t areas[3] = {gw_xz_cross(d, b, c), gw_xz_cross(d, c, a), gw_xz_cross(d, a, b)};
     double rough = 0;
     double scale = 0;
@@ -279,9 +280,7 @@ gw_status gw_delaunay_constrain(gw_delaunay *net, uint32_t from, uint32_t to, ui
 void gw_delaunay_release(gw_delaunay *net, const gw_allocator *allocator)
 {
     gw_points_release(&net->points, allocator);
-    gw_release(allocator, net->halves.items);
-    gw_release(allocator, net->marks.items);
-    gw_release(allocator, net->spokes.items);
-    gw_release(allocator, net->cut.items);
+    GW_RELEASE_ALL(allocator, net->halves.items, net->marks.items, net->spokes.items,
+                   net->cut.items);
     *net = (gw_delaunay){0};
 }

@@ -100,22 +100,17 @@ static uint32_t count_corners(const gw_mesh_finder *f)
     return count;
 }
 
-static gw_waypoint point_of(gw_spot spot)
-{
-    return (gw_waypoint){spot.at, spot.polygon, GW_NONE, GW_NONE};
-}
-
 /* Lists them in an array whose items begin with a gw_waypoint. */
 static void list_corners(const gw_mesh_finder *f, void *array, size_t stride, uint32_t count)
 {
     char *item = (char *)array + (count - 1) * stride;
-    *(gw_waypoint *)(void *)item = point_of(f->goal);
+    *(gw_waypoint *)(void *)item = gw_waypoint_at(f->goal);
     for (uint32_t index = f->best_root; index != GW_NONE; index = f->roots[index].parent) {
         const gw_root *root = &f->roots[index];
         *(gw_waypoint *)(void *)(item -= stride) = gw_root_point(f, root);
         if (root->kind == GW_ROOT_LANDING)
             *(gw_waypoint *)(void *)(item -= stride) =
-                point_of(gw_link_end_of(f->mesh, root->place ^ 1)->spot);
+                gw_waypoint_at(gw_link_end_of(f->mesh, root->place ^ 1)->spot);
     }
 }
 

@@ -329,7 +329,7 @@ static gw_status copy_links(gw_mesh *mesh, const gw_map *source, gw_message *why
             !edge->off && gw_grid_is_open(grid, edge->from) && gw_grid_is_open(grid, edge->to);
         GW_TRY(gw_mesh_put_link(mesh, i, &link, on, NULL, why));
     }
-    return gw_mesh_commit(mesh, why);
+    return GW_OK;
 }
 
 static gw_status from_grid(maker *m, const gw_map *source, gw_map **map)
@@ -349,16 +349,12 @@ static gw_status from_grid(maker *m, const gw_map *source, gw_map **map)
     run *columns = gw_allocate(m->supply.allocator, bytes);
     if (!columns)
         return gw_out_of_memory(why, bytes, "a grid's borders");
-    gw_status status = trace_cells(m, grid, columns);
+    const gw_status status = trace_cells(m, grid, columns);
     gw_release(m->supply.allocator, columns);
     GW_TRY(status);
     GW_TRY(finish(m, true, map));
-    status = copy_links((gw_mesh *)*map, source, why);
-    if (status != GW_OK) {
-        gw_map_free(*map);
-        *map = NULL;
-    }
-    return status;
+    gw_mesh *mesh = (gw_mesh *)*map;
+    return gw_mesh_finish(mesh, copy_links(mesh, source, why), map, why);
 }
 
 /* From the grid, if `is_grid`. */

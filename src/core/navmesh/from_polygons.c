@@ -178,7 +178,6 @@ gw_status gw_mesh_from_polygons(gw_context *context, const gw_mesh_desc *desc,
     gw_face_list_release(&m.welded, allocator);
     gw_face_list_release(&m.made, allocator);
     gw_overlay_release(&m.overlay, allocator);
-    gw_release(allocator, m.heights.items);
-    gw_release(allocator, m.order.items);
+    GW_RELEASE_ALL(allocator, m.heights.items, m.order.items);
     return gw_call_end(context, status);
 }

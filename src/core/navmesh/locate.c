@@ -111,7 +111,7 @@ gw_spot gw_polygon_spot(const gw_mesh *mesh, uint32_t polygon, double x, double 
     const gw_side *sides = mesh->sides.items + mesh->polygons.items[polygon].first;
     gw_xz best = sides->at;
     for (uint32_t i = 1; i < mesh->polygons.items[polygon].count; i++)
-        if (gw_xz_dot(rounded, sides[i].at, sides[i].at) < gw_xz_dot(rounded, best, best))
+        if (gw_xz_squared_distance(rounded, sides[i].at) < gw_xz_squared_distance(rounded, best))
             best = sides[i].at;
     return spot_at(mesh, polygon, best);
 }
@@ -149,7 +149,7 @@ static void offer(finder *f, gw_spot spot, double aside_squared)
     const gw_xz from = f->asker;
     const double distance = sqrt(squared);
     if (distance < sqrt(f->nearest) - 2 * TIE ||
-        gw_xz_dot(from, spot.at, spot.at) < gw_xz_dot(from, f->spot.at, f->spot.at))
+        gw_xz_squared_distance(from, spot.at) < gw_xz_squared_distance(from, f->spot.at))
         f->spot = spot;
     f->nearest = GW_MIN(f->nearest, (distance + TIE) * (distance + TIE));
 }
@@ -162,7 +162,7 @@ static void offer_walls(finder *f, uint32_t index)
         if (gw_mesh_is_open(mesh, f->rules, gw_side_beyond(mesh, side)))
             continue;
         const gw_xz a = mesh->sides.items[side].at;
-        const gw_xz b = mesh->sides.items[gw_side_next(mesh, side)].at;
+        const gw_xz b = gw_side_end(mesh, side);
         const double dx = b.x - a.x;
         const double dz = b.z - a.z;
         /* From the floor's side of a wall, some other place is nearer as seen from above. */

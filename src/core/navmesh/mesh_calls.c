@@ -60,8 +60,7 @@ static GW_NOINLINE size_t list_polygons(const gw_mesh *mesh, gw_mesh_vertex *ver
 {
     size_t count = 0;
     uint32_t number = 0;
-    const gw_xz_box all = {{0, 0}, {GW_LATTICE, GW_LATTICE}};
-    for (gw_face_walk walk = gw_face_walk_begin(mesh, all); gw_face_walk_next(&walk);)
+    for (gw_face_walk walk = gw_face_walk_begin(mesh, GW_WHOLE_LATTICE); gw_face_walk_next(&walk);)
         for (uint32_t index = gw_mesh_face_state(mesh, walk.face)->polygons; index != GW_NONE;
              index = mesh->polygons.items[index].next, number++) {
             const gw_polygon *polygon = &mesh->polygons.items[index];

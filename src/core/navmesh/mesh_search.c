@@ -37,8 +37,7 @@ void gw_mesh_search_destroy(gw_mesh_search *search)
     if (!search)
         return;
     const gw_allocator allocator = search->allocator;
-    gw_release(&allocator, search->finder);
-    gw_release(&allocator, search);
+    GW_RELEASE_ALL(&allocator, search->finder, search);
 }
 
 static GW_NOINLINE gw_status begin(gw_mesh_search *search, const gw_map *map,

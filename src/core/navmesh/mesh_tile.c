@@ -33,7 +33,7 @@ static gw_status check_faces(const gw_faces *faces, gw_xz_box bounds, gw_message
                        faces->count, GW_MESH_MAX_POLYGONS);
     for (uint32_t i = 0; i < faces->vertex_count; i++) {
         const gw_face_vertex *vertex = &faces->vertices[i];
-        if (!gw_xz_boxes_meet(bounds, (gw_xz_box){vertex->at, vertex->at}) ||
+        if (!gw_box_holds(bounds, vertex->at) ||
             !(fabs((double)vertex->height) <= 4 * GW_MESH_MAX_COORDINATE) || vertex->sealed > 1)
             return GW_FAIL(why, GW_BAD_FORMAT, "vertex %u lies outside its tile, or is damaged", i);
     }
@@ -86,10 +86,8 @@ static uint64_t count_bins(gw_xz_box bins)
 static uint64_t choose_bins(gw_tile *tile, const gw_faces *faces)
 {
     tile->box = box_of(faces, 0);
-    for (uint32_t face = 1; face < faces->count; face++) {
-        const gw_xz_box box = box_of(faces, face);
-        tile->box = gw_xz_box_with(gw_xz_box_with(tile->box, box.low), box.high);
-    }
+    for (uint32_t face = 1; face < faces->count; face++)
+        tile->box = gw_box_union(tile->box, box_of(faces, face));
     for (tile->shift = 0;; tile->shift++) {
         const gw_xz_box all = bins_of(tile, tile->box);
         if (count_bins(all) > (uint64_t)faces->count * BINS_PER_FACE + 2)
@@ -340,7 +338,7 @@ double gw_face_height(const gw_tile *tile, uint32_t face, gw_xz at)
             const gw_xz b = v[(k + 2) % 3]->at;
             const double weight = (double)gw_xz_cross(a, b, at);
             if (weight < 0) {
-                const double beyond = weight * weight / (double)gw_xz_dot(a, b, b);
+                const double beyond = weight * weight / (double)gw_xz_squared_distance(a, b);
                 outside = GW_MAX(outside, beyond);
             } else {
                 total += weight;
@@ -377,9 +375,7 @@ uint32_t gw_tile_walk_next(gw_tile_walk *walk)
             if (!gw_xz_boxes_meet(box, walk->box))
                 continue;
             /* It is given in the first of the bins that both boxes meet. */
-            const gw_xz first = {GW_MAX(box.low.x, walk->box.low.x),
-                                 GW_MAX(box.low.z, walk->box.low.z)};
-            if (gw_xz_equal(bin_at(tile, first), walk->bin))
+            if (gw_xz_equal(bin_at(tile, gw_box_within(box, walk->box).low), walk->bin))
                 return face;
         }
         if (gw_xz_equal(walk->bin, walk->bins.high))

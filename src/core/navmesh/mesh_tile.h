@@ -31,6 +31,19 @@ typedef struct gw_faces {
     uint32_t count, vertex_count, triangle_count;
 } gw_faces;
 
+/* Faces as they are made. Start from zeros. */
+typedef struct gw_face_list {
+    GW_LIST(gw_face) faces;
+    GW_LIST(gw_face_vertex) vertices;
+    GW_LIST(uint32_t) triangles;
+} gw_face_list;
+
+static inline gw_faces gw_faces_of(const gw_face_list *list)
+{
+    return (gw_faces){list->faces.items, list->vertices.items, list->triangles.items,
+                      list->faces.count, list->vertices.count, list->triangles.count / 3};
+}
+
 /* What the mesh keeps for a face. */
 typedef struct gw_face_state {
     gw_xz_box box;

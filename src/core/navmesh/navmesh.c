@@ -47,12 +47,10 @@ static void release(gw_map *map)
     for (uint32_t i = 0; i < mesh->frame.tiles_x * mesh->frame.tiles_z; i++)
         gw_release(&map->allocator, mesh->tiles[i].tile);
     gw_mesh_release_obstacles(mesh);
-    void *const lists[] = {mesh->polygons.items,     mesh->sides.items,      mesh->regions.items,
-                           mesh->new_polygons.items, mesh->open_sides.items, mesh->contacts.items,
-                           mesh->ring.items,         mesh->order.items,      mesh->words.items,
-                           mesh->links.items,        mesh->arcs.items,       mesh->through.items};
-    for (size_t i = 0; i < GW_COUNT_OF(lists); i++)
-        gw_release(&map->allocator, lists[i]);
+    GW_RELEASE_ALL(&map->allocator, mesh->polygons.items, mesh->sides.items, mesh->regions.items,
+                   mesh->new_polygons.items, mesh->open_sides.items, mesh->contacts.items,
+                   mesh->ring.items, mesh->order.items, mesh->words.items, mesh->links.items,
+                   mesh->arcs.items, mesh->through.items);
 }
 
 static gw_status reserve(const gw_map *map, gw_engine *engine, gw_message *why)
@@ -346,4 +344,14 @@ gw_status gw_mesh_commit(gw_mesh *mesh, gw_message *why)
     TRIM(mesh->order);
     mesh->map.journal.committed = mesh->map.journal.edits;
     return GW_OK;
+}
+
+gw_status gw_mesh_finish(gw_mesh *mesh, gw_status status, gw_map **map, gw_message *why)
+{
+    if (status == GW_OK)
+        status = gw_mesh_commit(mesh, why);
+    if (status != GW_OK)
+        gw_map_free(&mesh->map);
+    *map = status == GW_OK ? &mesh->map : NULL;
+    return status;
 }

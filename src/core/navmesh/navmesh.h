@@ -166,6 +166,10 @@ void gw_mesh_touch(gw_mesh *mesh, gw_xz_box box);
 /* Commits. After a failure the mesh is uncommitted, and may be edited, committed or freed. */
 gw_status gw_mesh_commit(gw_mesh *mesh, gw_message *why);
 
+/* Ends the making of a mesh, which has gone as `status` says: commits it and gives it to `map`, or
+ * frees it. */
+gw_status gw_mesh_finish(gw_mesh *mesh, gw_status status, gw_map **map, gw_message *why);
+
 /* prepare/prepare_mesh.c. The first takes a committed mesh and a checked description. */
 gw_status gw_mesh_prepare(gw_map *map, const struct gw_prepare_desc *desc, gw_message *why);
 void gw_mesh_unprepare(gw_mesh *mesh);
@@ -190,6 +194,11 @@ GW_INLINE uint32_t gw_side_before(const gw_mesh *mesh, uint32_t side)
 {
     const gw_polygon *polygon = &mesh->polygons.items[mesh->sides.items[side].polygon];
     return side > polygon->first ? side - 1 : side + polygon->count - 1;
+}
+
+GW_INLINE gw_xz gw_side_end(const gw_mesh *mesh, uint32_t side)
+{
+    return mesh->sides.items[gw_side_next(mesh, side)].at;
 }
 
 /* The polygon across a side, or GW_NONE. */

@@ -11,10 +11,8 @@ static gw_kept_obstacle *refit(gw_kept_obstacle *node)
 {
     node->bounds = node->box;
     for (int i = 0; i < 2; i++)
-        if (node->children[i]) {
-            const gw_xz_box box = node->children[i]->bounds;
-            node->bounds = gw_xz_box_with(gw_xz_box_with(node->bounds, box.low), box.high);
-        }
+        if (node->children[i])
+            node->bounds = gw_box_union(node->bounds, node->children[i]->bounds);
     return node;
 }
 
@@ -324,17 +322,8 @@ void gw_mesh_release_obstacles(gw_mesh *mesh)
     for (uint32_t id = 0; id < all->slots.count; id++)
         gw_release(allocator, all->slots.items[id]);
     gw_overlay_release(&carver->overlay, allocator);
-    void *const blocks[] = {all->slots.items,
-                            all->used.items,
-                            carver->found.items,
-                            carver->near.items,
-                            carver->edges.items,
-                            carver->stops.items,
-                            carver->order.items,
-                            carver->border.items,
-                            carver->heights.items,
-                            carver->sides.items,
-                            carver};
-    for (size_t i = 0; i < GW_COUNT_OF(blocks); i++)
-        gw_release(allocator, blocks[i]);
+    GW_RELEASE_ALL(allocator, all->slots.items, all->used.items, carver->found.items,
+                   carver->near.items, carver->edges.items, carver->stops.items,
+                   carver->order.items, carver->border.items, carver->heights.items,
+                   carver->sides.items, carver);
 }

@@ -21,10 +21,8 @@ void gw_overlay_begin(gw_overlay *overlay, const gw_allocator *allocator, gw_mes
 void gw_overlay_release(gw_overlay *overlay, const gw_allocator *allocator)
 {
     gw_delaunay_release(&overlay->net, allocator);
-    void *const lists[] = {overlay->layers.items,  overlay->segments.items,  overlay->pieces.items,
-                           overlay->corners.items, overlay->crossings.items, overlay->words.items};
-    for (size_t i = 0; i < GW_COUNT_OF(lists); i++)
-        gw_release(allocator, lists[i]);
+    GW_RELEASE_ALL(allocator, overlay->layers.items, overlay->segments.items, overlay->pieces.items,
+                   overlay->corners.items, overlay->crossings.items, overlay->words.items);
     *overlay = (gw_overlay){0};
 }
 
@@ -259,8 +257,9 @@ static gw_status drop_edges(gw_overlay *overlay)
             (tag_of(overlay, half) & tag_of(overlay, half ^ 1)) != GW_NONE)
             continue;
         const gw_xz to = gw_half_start(net, half ^ 1);
-        GW_TRY(GW_APPEND(overlay->supply, net->points.near,
-                         (gw_keyed){~(uint64_t)gw_xz_dot(gw_half_start(net, half), to, to), half}));
+        GW_TRY(GW_APPEND(
+            overlay->supply, net->points.near,
+            (gw_keyed){~(uint64_t)gw_xz_squared_distance(gw_half_start(net, half), to), half}));
     }
     const uint32_t count = net->points.near.count;
     GW_TRY(GW_SUPPLY(overlay->supply, net->points.near, 2 * (uint64_t)count));

@@ -18,10 +18,17 @@ typedef struct gw_xz {
     int32_t x, z;
 } gw_xz;
 
+/* A point or a direction that need not be on the lattice. */
+typedef struct gw_place {
+    double x, z;
+} gw_place;
+
 /* With its edges. */
 typedef struct gw_xz_box {
     gw_xz low, high;
 } gw_xz_box;
+
+#define GW_WHOLE_LATTICE ((gw_xz_box){{0, 0}, {GW_LATTICE, GW_LATTICE}})
 
 GW_INLINE bool gw_xz_equal(gw_xz a, gw_xz b)
 {
@@ -45,9 +52,14 @@ GW_INLINE int64_t gw_xz_dot(gw_xz a, gw_xz b, gw_xz c)
     return (int64_t)(b.x - a.x) * (c.x - a.x) + (int64_t)(b.z - a.z) * (c.z - a.z);
 }
 
+GW_INLINE int64_t gw_xz_squared_distance(gw_xz a, gw_xz b)
+{
+    return gw_xz_dot(a, b, b);
+}
+
 GW_INLINE double gw_xz_distance(gw_xz a, gw_xz b)
 {
-    return sqrt((double)gw_xz_dot(a, b, b));
+    return sqrt((double)gw_xz_squared_distance(a, b));
 }
 
 /* A direction, and the cross and dot products of two. */
@@ -76,6 +88,33 @@ GW_INLINE gw_xz_box gw_xz_box_with(gw_xz_box box, gw_xz a)
 GW_INLINE bool gw_xz_boxes_meet(gw_xz_box a, gw_xz_box b)
 {
     return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.z <= b.high.z && b.low.z <= a.high.z;
+}
+
+GW_INLINE bool gw_box_holds(gw_xz_box box, gw_xz at)
+{
+    return gw_xz_boxes_meet(box, (gw_xz_box){at, at});
+}
+
+GW_INLINE gw_xz_box gw_segment_box(gw_xz a, gw_xz b)
+{
+    return gw_xz_box_with((gw_xz_box){a, a}, b);
+}
+
+GW_INLINE gw_xz_box gw_box_union(gw_xz_box a, gw_xz_box b)
+{
+    return gw_xz_box_with(gw_xz_box_with(a, b.low), b.high);
+}
+
+/* For boxes that meet. */
+GW_INLINE gw_xz_box gw_box_within(gw_xz_box a, gw_xz_box b)
+{
+    return (gw_xz_box){{GW_MAX(a.low.x, b.low.x), GW_MAX(a.low.z, b.low.z)},
+                       {GW_MIN(a.high.x, b.high.x), GW_MIN(a.high.z, b.high.z)}};
+}
+
+GW_INLINE gw_xz_box gw_box_grown(gw_xz_box box, int32_t by)
+{
+    return (gw_xz_box){{box.low.x - by, box.low.z - by}, {box.high.x + by, box.high.z + by}};
 }
 
 #endif

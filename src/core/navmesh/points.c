@@ -55,9 +55,7 @@ gw_status gw_points_index(gw_points *points, gw_supply supply)
         boxes[leaves + i / RUN] = gw_xz_box_with(boxes[leaves + i / RUN], points->at.items[i]);
     for (uint32_t i = leaves; --i;) {
         const gw_xz_box second = boxes[2 * i + 1];
-        boxes[i] = second.low.x > second.high.x
-                       ? boxes[2 * i]
-                       : gw_xz_box_with(gw_xz_box_with(boxes[2 * i], second.low), second.high);
+        boxes[i] = second.low.x > second.high.x ? boxes[2 * i] : gw_box_union(boxes[2 * i], second);
     }
     return GW_OK;
 }
@@ -89,9 +87,7 @@ static bool is_near(gw_xz a, gw_xz b, gw_xz_box around, int64_t slack, gw_xz_box
 
 gw_status gw_points_near(gw_points *points, gw_xz a, gw_xz b, int32_t reach, gw_supply supply)
 {
-    const gw_xz_box tight = gw_segment_box(a, b);
-    const gw_xz_box around = {{tight.low.x - reach, tight.low.z - reach},
-                              {tight.high.x + reach, tight.high.z + reach}};
+    const gw_xz_box around = gw_box_grown(gw_segment_box(a, b), reach);
     const int64_t slack = gw_segment_span(a, b) * reach;
     const uint32_t leaves = points->boxes.count / 2;
     points->near.count = 0;
@@ -118,9 +114,7 @@ gw_status gw_points_near(gw_points *points, gw_xz a, gw_xz b, int32_t reach, gw_
 
 void gw_points_release(gw_points *points, const gw_allocator *allocator)
 {
-    gw_release(allocator, points->at.items);
-    gw_release(allocator, points->boxes.items);
-    gw_release(allocator, points->near.items);
+    GW_RELEASE_ALL(allocator, points->at.items, points->boxes.items, points->near.items);
     *points = (gw_points){0};
 }
 

@@ -41,11 +41,6 @@ gw_status gw_points_near(gw_points *points, gw_xz a, gw_xz b, int32_t reach, gw_
 
 void gw_points_release(gw_points *points, const gw_allocator *allocator);
 
-GW_INLINE gw_xz_box gw_segment_box(gw_xz a, gw_xz b)
-{
-    return gw_xz_box_with((gw_xz_box){a, a}, b);
-}
-
 /* The most that gw_xz_cross(a, b, c) changes when c moves by 1 along both x and z. */
 GW_INLINE int64_t gw_segment_span(gw_xz a, gw_xz b)
 {
@@ -55,7 +50,7 @@ GW_INLINE int64_t gw_segment_span(gw_xz a, gw_xz b)
 /* Whether some place on the segment rounds to the point. Halves round up. */
 GW_INLINE bool gw_segment_passes(gw_xz a, gw_xz b, gw_xz at)
 {
-    if (!gw_xz_boxes_meet(gw_segment_box(a, b), (gw_xz_box){at, at}))
+    if (!gw_box_holds(gw_segment_box(a, b), at))
         return false;
     const int64_t twice = 2 * gw_xz_cross(a, b, at);
     return GW_MAX(twice, -twice) < gw_segment_span(a, b) ||

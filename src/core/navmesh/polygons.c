@@ -263,7 +263,7 @@ static void pair_sides(gw_mesh *mesh, bool loosely)
         if (!is_waiting(&sides[side]))
             continue;
         uint64_t from = gw_mix(gw_xz_key(sides[side].at));
-        uint64_t to = gw_mix(gw_xz_key(sides[gw_side_next(mesh, side)].at));
+        uint64_t to = gw_mix(gw_xz_key(gw_side_end(mesh, side)));
         if (!loosely) {
             from += face_key(mesh->polygons.items[sides[side].polygon].face);
             to += face_key(sides[side].across);
@@ -290,7 +290,7 @@ static void mark_corner(gw_mesh *mesh, uint32_t side)
     while (sides[wall].twin != GW_NONE && (wall = gw_side_next(mesh, sides[wall].twin)) != side) {
     }
     const gw_xz at = sides[side].at;
-    const gw_xz ahead = sides[gw_side_next(mesh, wall)].at;
+    const gw_xz ahead = gw_side_end(mesh, wall);
     bool reflex = false;
     for (int pass = 0; pass < 2; pass++) {
         uint32_t spoke = wall;

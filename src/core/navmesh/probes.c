@@ -40,8 +40,8 @@ static gw_mesh_hit hit_at(const probe *p, size_t item, gw_spot spot, uint32_t wa
                        .distance = sqrt(dx * dx + dz * dz)};
     if (wall != GW_NONE) {
         const gw_xz a = mesh->sides.items[wall].at;
-        const gw_xz b = mesh->sides.items[gw_side_next(mesh, wall)].at;
-        const double length = sqrt((double)gw_xz_dot(a, b, b));
+        const gw_xz b = gw_side_end(mesh, wall);
+        const double length = gw_xz_distance(a, b);
         hit.normal = (gw_vec3){(a.z - b.z) / length, 0, (b.x - a.x) / length};
     }
     return hit;
@@ -221,7 +221,7 @@ static gw_status random_point(const probe *p, size_t item, gw_mesh_hit *hit)
         gw_xz at = box.low;
         at.x += (int32_t)(draw(&state) * (box.high.x - box.low.x + 1));
         at.z += (int32_t)(draw(&state) * (box.high.z - box.low.z + 1));
-        if ((double)gw_xz_dot(spot.at, at, at) <= radius * radius &&
+        if ((double)gw_xz_squared_distance(spot.at, at) <= radius * radius &&
             gw_polygon_holds(mesh, f->polygons[low], at)) {
             spot = gw_polygon_spot(mesh, f->polygons[low], at.x, at.z);
             break;

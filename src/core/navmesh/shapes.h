@@ -10,10 +10,6 @@
 #define GW_ARC_POINTS 8
 #define GW_OUTLINE_POINTS (GW_ARC_POINTS * GW_MESH_MAX_OBSTACLE_POINTS + 4)
 
-typedef struct gw_place {
-    double x, z;
-} gw_place;
-
 gw_xz gw_place_rounded(gw_place place);
 
 /* The unit vector to the right of the way from a to b. */

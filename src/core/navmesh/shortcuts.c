@@ -87,7 +87,7 @@ double gw_estimate_with_shortcuts(const gw_mesh_finder *f, gw_xz at, const gw_wi
     for (uint32_t i = 1; i < s->beacon_count && s->beacons[i].rest < least; i++) {
         const gw_beacon *beacon = &s->beacons[i];
         const double spare = least - beacon->rest;
-        if ((double)gw_xz_dot(at, beacon->at, beacon->at) < spare * spare) {
+        if ((double)gw_xz_squared_distance(at, beacon->at) < spare * spare) {
             const double by_beacon = way_to(at, window, beacon->at) + beacon->rest;
             least = GW_MIN(least, by_beacon);
         }

@@ -2,15 +2,10 @@
 
 #include <math.h>
 
-static gw_xz end_of(const gw_mesh *mesh, uint32_t side)
-{
-    return mesh->sides.items[gw_side_next(mesh, side)].at;
-}
-
 static gw_stop stop_along(const gw_mesh *mesh, uint32_t side, double share)
 {
     const gw_xz a = mesh->sides.items[side].at;
-    const gw_xz b = end_of(mesh, side);
+    const gw_xz b = gw_side_end(mesh, side);
     return (gw_stop){mesh->sides.items[side].polygon, side, a.x + share * (b.x - a.x),
                      a.z + share * (b.z - a.z)};
 }
@@ -18,9 +13,9 @@ static gw_stop stop_along(const gw_mesh *mesh, uint32_t side, double share)
 gw_stop gw_side_nearest(const gw_mesh *mesh, uint32_t side, double x, double z)
 {
     const gw_xz a = mesh->sides.items[side].at;
-    const gw_xz b = end_of(mesh, side);
+    const gw_xz b = gw_side_end(mesh, side);
     const double share =
-        ((x - a.x) * (b.x - a.x) + (z - a.z) * (b.z - a.z)) / (double)gw_xz_dot(a, b, b);
+        ((x - a.x) * (b.x - a.x) + (z - a.z) * (b.z - a.z)) / (double)gw_xz_squared_distance(a, b);
     return stop_along(mesh, side, GW_MIN(GW_MAX(share, 0), 1));
 }
 
@@ -35,7 +30,7 @@ static uint32_t turn_towards(const gw_mesh *mesh, const gw_mesh_rules *rules, ui
     for (int left = 0; left < 2; left++)
         for (uint32_t side = start;;) {
             const uint32_t before = gw_side_before(mesh, side);
-            if (gw_xz_cross(at, end_of(mesh, side), to) >= 0 &&
+            if (gw_xz_cross(at, gw_side_end(mesh, side), to) >= 0 &&
                 gw_xz_cross(sides[before].at, at, to) >= 0)
                 return sides[side].polygon;
             const uint32_t spoke = left ? before : side;
@@ -43,9 +38,8 @@ static uint32_t turn_towards(const gw_mesh *mesh, const gw_mesh_rules *rules, ui
                 side = left ? sides[spoke].twin : gw_side_next(mesh, sides[spoke].twin);
                 continue;
             }
-            const gw_xz other = left ? sides[before].at : end_of(mesh, side);
-            const double ahead =
-                (double)gw_xz_dot(at, other, to) / sqrt((double)gw_xz_dot(at, other, other));
+            const gw_xz other = left ? sides[before].at : gw_side_end(mesh, side);
+            const double ahead = (double)gw_xz_dot(at, other, to) / gw_xz_distance(at, other);
             if (ahead > best) {
                 best = ahead;
                 *stop = stop_along(mesh, spoke, left);
@@ -102,10 +96,10 @@ gw_stop gw_mesh_slide(const gw_mesh *mesh, const gw_mesh_rules *rules, uint32_t 
         }
         met = stop.wall;
         const gw_xz a = mesh->sides.items[met].at;
-        const gw_xz b = end_of(mesh, met);
+        const gw_xz b = gw_side_end(mesh, met);
         const gw_xz end = gw_xz_dot(a, b, to) <= 0 ? a : b;
         if (gw_xz_dot(end, gw_xz_equal(end, a) ? b : a, to) > 0 ||
-            gw_xz_dot(to, end, end) >= gw_xz_dot(to, from, from))
+            gw_xz_squared_distance(to, end) >= gw_xz_squared_distance(to, from))
             return gw_side_nearest(mesh, met, to.x, to.z);
         polygon = stop.polygon;
         from = end;
@@ -128,7 +122,7 @@ static uint32_t way_back(const gw_mesh *mesh, uint32_t index, viewpoint view)
     double nearest = INFINITY;
     for (uint32_t side = polygon->first; side < polygon->first + polygon->count; side++) {
         const gw_xz a = mesh->sides.items[side].at;
-        const gw_xz b = end_of(mesh, side);
+        const gw_xz b = gw_side_end(mesh, side);
         const int64_t turn = gw_xz_cross(a, b, view.at);
         if (turn > 0 || (turn == 0 && (b.x - a.x) * view.towards_z >= (b.z - a.z) * view.towards_x))
             continue;

@@ -22,32 +22,22 @@ gw_status gw_face_list_close(gw_face_list *list, uint32_t area, gw_supply supply
 
 void gw_face_list_release(gw_face_list *list, const gw_allocator *allocator)
 {
-    gw_release(allocator, list->faces.items);
-    gw_release(allocator, list->vertices.items);
+    GW_RELEASE_ALL(allocator, list->faces.items, list->vertices.items, list->triangles.items);
     *list = (gw_face_list){0};
 }
 
 gw_status gw_face_list_to_mesh(const gw_face_list *list, const gw_mesh_frame *frame,
                                const uint32_t *costs, gw_supply supply, gw_map **map)
 {
-    const gw_faces faces = {.faces = list->faces.items,
-                            .vertices = list->vertices.items,
-                            .count = list->faces.count,
-                            .vertex_count = list->vertices.count};
+    const gw_faces faces = gw_faces_of(list);
     gw_mesh *mesh;
     GW_TRY(gw_mesh_start(supply.allocator, frame, costs, &mesh, supply.why));
     gw_tile *tile;
-    gw_status status =
+    const gw_status status =
         gw_tile_make(supply.allocator, &faces, gw_mesh_tile_box(frame, 0), &tile, supply.why);
-    if (status == GW_OK) {
-        gw_mesh_put_tile(mesh, 0, tile);
-        status = gw_mesh_commit(mesh, supply.why);
-    }
     if (status == GW_OK)
-        *map = &mesh->map;
-    else
-        gw_map_free(&mesh->map);
-    return status;
+        gw_mesh_put_tile(mesh, 0, tile);
+    return gw_mesh_finish(mesh, status, map, supply.why);
 }
 
 static bool has_six_decimals(double number)
@@ -145,7 +135,7 @@ static gw_status add_edge(welder *w, gw_face_vertex a, gw_face_vertex b, gw_face
     GW_TRY(GW_APPEND(w->supply, welded->vertices, a));
     GW_TRY(gw_points_near(points, a.at, b.at, w->tolerance, w->supply));
     GW_TRY(GW_SUPPLY(w->supply, points->near, 2 * (uint64_t)points->near.count));
-    const int64_t squared = gw_xz_dot(a.at, b.at, b.at);
+    const int64_t squared = gw_xz_squared_distance(a.at, b.at);
     gw_keyed *stops = points->near.items;
     uint32_t count = 0;
     bool bends = false;

@@ -6,18 +6,12 @@
 #include "core/navmesh/navmesh.h"
 #include "core/navmesh/points.h"
 
-/* Start from zeros. */
-typedef struct gw_face_list {
-    GW_LIST(gw_face) faces;
-    GW_LIST(gw_face_vertex) vertices;
-} gw_face_list;
-
 /* Adds a face of the vertices that have been added since the last. */
 gw_status gw_face_list_close(gw_face_list *list, uint32_t area, gw_supply supply);
 
 void gw_face_list_release(gw_face_list *list, const gw_allocator *allocator);
 
-/* Makes a committed mesh of one tile, whose faces must be as tile.h says. */
+/* Makes a committed mesh of one tile, whose faces must be as mesh_tile.h says. */
 gw_status gw_face_list_to_mesh(const gw_face_list *list, const gw_mesh_frame *frame,
                                const uint32_t *costs, gw_supply supply, gw_map **map);
 

@@ -8,9 +8,6 @@
 #define STEPS_A_NODE 4
 #define ENTRIES_A_NODE 48
 
-/* A minor site that is reached again must be cheaper by more than sums are rounded. */
-#define CHEAPER (1 - 0x1p-46)
-
 /* One end of a query. */
 typedef struct view {
     const uint32_t *starts; /* of the labels that it uses */
@@ -48,10 +45,8 @@ static bool goal_is_in_sight(const gw_mesh_finder *f)
     if (stop.polygon == f->goal.polygon)
         return true;
     /* The goal is on an edge, or on another floor. */
-    gw_holders h = gw_holders_begin(f->mesh, f->rules, f->goal.polygon, f->goal.at);
-    while (h.polygon != GW_NONE && h.polygon != stop.polygon)
-        gw_holders_next(&h);
-    return h.polygon != GW_NONE;
+    return gw_holders_include(gw_holders_begin(f->mesh, f->rules, f->goal.polygon, f->goal.at),
+                              stop.polygon);
 }
 
 /* A label, and the cost of getting to its site. */
@@ -90,7 +85,7 @@ static bool is_best_so_far(const gw_sightings *seen, uint32_t index)
 {
     for (uint32_t i = 0; i < index; i++)
         if (seen->lanes[i] / 2 == seen->lanes[index] / 2 &&
-            seen->costs[i] * CHEAPER <= seen->costs[index])
+            seen->costs[i] * GW_CHEAPER <= seen->costs[index])
             return false;
     return true;
 }
@@ -239,7 +234,7 @@ uint64_t gw_hubs_begin(gw_mesh_finder *f)
 bool gw_hubs_find(gw_mesh_finder *f, uint64_t *expanded)
 {
     const gw_hubs *hubs = f->mesh->hubs;
-    f->path[0] = (gw_waypoint){f->start.at, f->start.polygon, GW_NONE, GW_NONE};
+    f->path[0] = gw_waypoint_at(f->start);
     f->path_count = 1;
     if (!f->straight) {
         const bool in_sight = hubs->shortcuts && goal_is_in_sight(f);
@@ -253,6 +248,6 @@ bool gw_hubs_find(gw_mesh_finder *f, uint64_t *expanded)
         if (start.entry ? !add_halves(f, &start, &goal) : !in_sight)
             return false;
     }
-    f->path[f->path_count++] = (gw_waypoint){f->goal.at, f->goal.polygon, GW_NONE, GW_NONE};
+    f->path[f->path_count++] = gw_waypoint_at(f->goal);
     return true;
 }

@@ -71,10 +71,8 @@ gw_status gw_hubs_adopt(gw_mesh *mesh, gw_hubs_parts *parts, gw_message *why)
 
 void gw_hubs_release_parts(const gw_mesh *mesh, const gw_hubs_parts *parts)
 {
-    void *const blocks[] = {parts->survey.sites.items, parts->graph.starts, parts->finder,
-                            parts->hubs};
-    for (size_t i = 0; i < GW_COUNT_OF(blocks); i++)
-        gw_release(&mesh->map.allocator, blocks[i]);
+    GW_RELEASE_ALL(&mesh->map.allocator, parts->survey.sites.items, parts->graph.starts,
+                   parts->finder, parts->hubs);
 }
 
 static GW_NOINLINE gw_status build(gw_preparation *work, gw_mesh *mesh, gw_hubs_parts *p)

@@ -54,7 +54,7 @@ static void list_corner(survey *s, uint32_t wall)
     fan whole = {0};
     fan core = {0};
     for (gw_holders h = about; h.polygon != GW_NONE; gw_holders_next(&h)) {
-        const gw_xz from = gw_xz_from(site.at, sides[gw_side_next(s->mesh, h.side)].at);
+        const gw_xz from = gw_xz_from(site.at, gw_side_end(s->mesh, h.side));
         const gw_xz to = gw_xz_from(site.at, sides[gw_side_before(s->mesh, h.side)].at);
         widen(&whole, from, to);
         if (sites->items && !(site.nooks[1] = sites->nooks[h.polygon]))
@@ -81,8 +81,7 @@ static void list_corner(survey *s, uint32_t wall)
 static void list_corners(survey *s)
 {
     const gw_mesh *mesh = s->mesh;
-    const gw_xz_box all = {{0, 0}, {GW_LATTICE, GW_LATTICE}};
-    for (gw_face_walk walk = gw_face_walk_begin(mesh, all); gw_face_walk_next(&walk);)
+    for (gw_face_walk walk = gw_face_walk_begin(mesh, GW_WHOLE_LATTICE); gw_face_walk_next(&walk);)
         for (uint32_t index = gw_mesh_face_state(mesh, walk.face)->polygons; index != GW_NONE;
              index = mesh->polygons.items[index].next) {
             const gw_polygon *polygon = &mesh->polygons.items[index];

@@ -121,7 +121,6 @@ gw_status gw_find_tangents(gw_preparation *work, const gw_hubs *survey, gw_tange
     lay_out_watch(&w, &(gw_bump){.base = memory});
     memset(w.seen_from, 0, survey->sites.major_count * sizeof *w.seen_from);
     const gw_status status = find(&w, graph);
-    gw_release(&work->map->allocator, w.found.items);
-    gw_release(&work->map->allocator, memory);
+    GW_RELEASE_ALL(&work->map->allocator, w.found.items, memory);
     return status;
 }

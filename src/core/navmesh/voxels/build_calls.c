@@ -256,8 +256,7 @@ static gw_status build_tiles(builder *b, const gw_voxel_rules *rules, const gw_t
 
     for (uint32_t i = 0; i < b->arena_count; i++)
         gw_release(allocator, b->arenas[i].base);
-    gw_release(allocator, b->arenas);
-    gw_release(allocator, b->jobs.items);
+    GW_RELEASE_ALL(allocator, b->arenas, b->jobs.items);
     gw_soup_release(&b->soup, allocator);
     return status;
 }
@@ -275,19 +274,12 @@ static GW_NOINLINE gw_status build(builder *b, const gw_mesh_desc *given,
     gw_voxel_rules rules;
     GW_TRY(gw_voxel_frame(&desc, &level, &frame, &rules, why));
     GW_TRY(gw_mesh_start(&b->context->allocator, &frame, desc.costs, &b->mesh, why));
-    gw_mesh *mesh = b->mesh;
     const gw_tiles_desc all = {.width = frame.tiles_x,
                                .depth = frame.tiles_z,
                                .progress = desc.progress,
                                .user = desc.user};
-    gw_status status = build_tiles(b, &rules, &all, &level, level.given.face_count);
-    if (status == GW_OK)
-        status = gw_mesh_commit(mesh, why);
-    if (status == GW_OK)
-        *map = &mesh->map;
-    else
-        gw_map_free(&mesh->map);
-    return status;
+    const gw_status status = build_tiles(b, &rules, &all, &level, level.given.face_count);
+    return gw_mesh_finish(b->mesh, status, map, why);
 }
 
 gw_status gw_mesh_build(gw_context *context, const gw_mesh_desc *desc, const gw_geometry *level,

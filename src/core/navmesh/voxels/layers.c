@@ -15,7 +15,7 @@ typedef struct tile_work {
     gw_overlay overlay;
     gw_borders borders;
     gw_relief relief;
-    gw_face_lists made;
+    gw_face_list made;
 } tile_work;
 
 /* Whether the picture has, at that place beside a run's end, a floor that is not joined to it. */
@@ -103,7 +103,7 @@ static gw_status add_layer(tile_work *work)
     GW_ASSERT(!overlay->crossed);
     GW_TRY(gw_overlay_merge(&work->overlay));
     GW_TRY(gw_relief_begin(&work->relief, &work->layer));
-    gw_face_lists *made = &work->made;
+    gw_face_list *made = &work->made;
     for (uint32_t i = 0; i < overlay->pieces.count; i++) {
         const gw_piece *piece = &overlay->pieces.items[i];
         GW_ARENA_ROOM(made->faces, 1, arena);
@@ -169,14 +169,13 @@ gw_status gw_build_tile(const gw_soup *soup, gw_xz tile, gw_arena *arena, gw_fac
     GW_TRY(gw_drop_specks(&work.voxels, cells));
     GW_TRY(add_layers(&work, cells));
 
-    const gw_face_lists *made = &work.made;
+    const gw_face_list *made = &work.made;
     const int32_t shift = rules->shift - GW_CELL_BITS;
     for (uint32_t i = 0; i < made->vertices.count; i++) {
         gw_xz *at = &made->vertices.items[i].at;
         *at = (gw_xz){(at->x + (cells.low.x << GW_CELL_BITS)) << shift,
                       (at->z + (cells.low.z << GW_CELL_BITS)) << shift};
     }
-    *faces = (gw_faces){made->faces.items, made->vertices.items, made->triangles.items,
-                        made->faces.count, made->vertices.count, made->triangles.count / 3};
+    *faces = gw_faces_of(made);
     return GW_OK;
 }

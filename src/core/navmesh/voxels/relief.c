@@ -111,7 +111,7 @@ static gw_status sample_edge(gw_relief *relief, gw_xz a, gw_xz b)
 {
     const gw_layer *layer = relief->layer;
     int32_t steps = 1;
-    while (steps < ONE && (int64_t)steps * steps * ONE * ONE < gw_xz_dot(a, b, b))
+    while (steps < ONE && (int64_t)steps * steps * ONE * ONE < gw_xz_squared_distance(a, b))
         steps *= 2;
     relief->samples.count = 0;
     GW_ARENA_ROOM(relief->samples, (uint32_t)steps + 1, layer->voxels->arena);
@@ -145,9 +145,9 @@ static gw_status sample_edge(gw_relief *relief, gw_xz a, gw_xz b)
 /* Rounding can make this wrong only where it hardly matters. */
 static bool in_circle(gw_xz a, gw_xz b, gw_xz c, gw_xz p)
 {
-    return (double)gw_xz_dot(p, a, a) * (double)gw_xz_cross(p, b, c) +
-               (double)gw_xz_dot(p, b, b) * (double)gw_xz_cross(p, c, a) +
-               (double)gw_xz_dot(p, c, c) * (double)gw_xz_cross(p, a, b) >
+    return (double)gw_xz_squared_distance(p, a) * (double)gw_xz_cross(p, b, c) +
+               (double)gw_xz_squared_distance(p, b) * (double)gw_xz_cross(p, c, a) +
+               (double)gw_xz_squared_distance(p, c) * (double)gw_xz_cross(p, a, b) >
            0;
 }
 
@@ -235,7 +235,7 @@ static bool is_corner(const gw_face_vertex *ring, uint32_t count, uint32_t i)
 }
 
 /* Triangulates the face's corners, and then adds what lies along its edges. */
-static gw_status cover_ring(gw_relief *relief, gw_face_lists *made, const gw_face *face)
+static gw_status cover_ring(gw_relief *relief, gw_face_list *made, const gw_face *face)
 {
     const gw_face_vertex *ring = made->vertices.items + face->first;
     uint32_t first = GW_NONE;
@@ -297,16 +297,16 @@ static uint32_t find_worst(const gw_relief *relief, const gw_face_vertex *vertic
                            const triangle *t, gw_face_vertex *worst)
 {
     gw_xz corners[3];
-    gw_soup_point p[3]; /* in order of z, with the cells' middles at whole numbers */
+    gw_vec3 p[3]; /* in order of z, with the cells' middles at whole numbers */
     for (int i = 0; i < 3; i++) {
         const gw_face_vertex *v = &vertices[t->vertices[i]];
         corners[i] = v->at;
-        gw_insert_by_z(p, i,
-                       (gw_soup_point){(double)v->at.x / ONE - 0.5, (double)v->height,
-                                       (double)v->at.z / ONE - 0.5});
+        gw_insert_by_z(
+            p, i,
+            (gw_vec3){(double)v->at.x / ONE - 0.5, (double)v->height, (double)v->at.z / ONE - 0.5});
     }
-    const gw_soup_point u = {p[1].x - p->x, p[1].y - p->y, p[1].z - p->z};
-    const gw_soup_point v = {p[2].x - p->x, p[2].y - p->y, p[2].z - p->z};
+    const gw_vec3 u = {p[1].x - p->x, p[1].y - p->y, p[1].z - p->z};
+    const gw_vec3 v = {p[2].x - p->x, p[2].y - p->y, p[2].z - p->z};
     const double rise_x = (u.y * v.z - v.y * u.z) / (u.x * v.z - v.x * u.z);
     const double rise_z = (v.y * u.x - u.y * v.x) / (u.x * v.z - v.x * u.z);
     const double drift = v.x / v.z;
@@ -339,7 +339,7 @@ static uint32_t find_worst(const gw_relief *relief, const gw_face_vertex *vertic
     return found;
 }
 
-gw_status gw_add_relief(gw_relief *relief, gw_face_lists *made)
+gw_status gw_add_relief(gw_relief *relief, gw_face_list *made)
 {
     gw_arena *arena = relief->layer->voxels->arena;
     gw_face *face = &made->faces.items[made->faces.count - 1];

@@ -72,12 +72,12 @@ static gw_status add_triangle(reader *r, gw_vec3 a, gw_vec3 b, gw_vec3 c, uint32
     if (squared == 0)
         return GW_OK;
     gw_soup_triangle t = {.area = GW_NO_GROUND};
-    gw_soup_point *p = t.points;
+    gw_vec3 *p = t.points;
     const gw_vec3 given[3] = {a, b, c};
     for (int i = 0; i < 3; i++) {
-        const gw_soup_point point = {in_cells(given[i].x - frame->low.x, frame->cell),
-                                     given[i].y - frame->low.y,
-                                     in_cells(given[i].z - frame->low.z, frame->cell)};
+        const gw_vec3 point = {in_cells(given[i].x - frame->low.x, frame->cell),
+                               given[i].y - frame->low.y,
+                               in_cells(given[i].z - frame->low.z, frame->cell)};
         gw_insert_by_z(p, i, point);
     }
     gw_ring_cells(p, 3, &t.cells.low.x, &t.cells.high.x);
@@ -204,7 +204,7 @@ static void list_triangle(gw_soup *soup, uint32_t index)
     for (int32_t z = tiles.low.z; z <= tiles.high.z; z++) {
         gw_xz_box row = tiles;
         if (tiles.high.x - tiles.low.x > 1) {
-            gw_soup_point ring[5];
+            gw_vec3 ring[5];
             const uint32_t count = gw_soup_slice(triangle, z * rules->tile_cells - margin,
                                                  (z + 1) * rules->tile_cells + margin, ring);
             gw_ring_cells(ring, count, &row.low.x, &row.high.x);
@@ -265,7 +265,5 @@ gw_status gw_soup_make(gw_soup *soup, const gw_mesh_frame *frame, const gw_voxel
 
 void gw_soup_release(gw_soup *soup, const gw_allocator *allocator)
 {
-    gw_release(allocator, soup->triangles.items);
-    gw_release(allocator, soup->starts);
-    gw_release(allocator, soup->listed);
+    GW_RELEASE_ALL(allocator, soup->triangles.items, soup->starts, soup->listed);
 }

@@ -43,15 +43,11 @@ double gw_tile_margin(const gw_mesh_frame *frame);
 
 #define GW_NO_GROUND UINT32_MAX
 
-typedef struct gw_soup_point {
-    double x, y, z;
-} gw_soup_point;
-
 typedef struct gw_soup_triangle {
-    gw_soup_point points[3]; /* in order of z */
-    gw_xz_box cells;         /* those that its box covers, held near the world */
-    float rise_x, rise_z;    /* over a cell, unless it is no ground */
-    uint32_t area;           /* GW_NO_GROUND if it is too steep, or faces down */
+    gw_vec3 points[3];    /* in order of z */
+    gw_xz_box cells;      /* those that its box covers, held near the world */
+    float rise_x, rise_z; /* over a cell, unless it is no ground */
+    uint32_t area;        /* GW_NO_GROUND if it is too steep, or faces down */
 } gw_soup_triangle;
 
 typedef struct gw_soup {
@@ -82,18 +78,6 @@ static inline const uint32_t *gw_soup_list(const gw_soup *soup, gw_xz tile)
 
 /* Fails with GW_LIMIT_EXCEEDED, and adds the likely causes to what `why` says. */
 gw_status gw_level_too_large(const gw_checked_geometry *level, gw_message *why);
-
-static inline gw_xz_box gw_box_grown(gw_xz_box box, int32_t by)
-{
-    return (gw_xz_box){{box.low.x - by, box.low.z - by}, {box.high.x + by, box.high.z + by}};
-}
-
-/* For boxes that meet. */
-static inline gw_xz_box gw_box_within(gw_xz_box a, gw_xz_box b)
-{
-    return (gw_xz_box){{GW_MAX(a.low.x, b.low.x), GW_MAX(a.low.z, b.low.z)},
-                       {GW_MIN(a.high.x, b.high.x), GW_MIN(a.high.z, b.high.z)}};
-}
 
 static inline gw_xz_box gw_cells_of_tiles(const gw_voxel_rules *rules, gw_xz_box tiles)
 {
@@ -126,27 +110,27 @@ GW_INLINE int32_t gw_last_cell(int32_t first, double end)
 }
 
 /* Adds a point to `count` that are in order of z. */
-GW_INLINE void gw_insert_by_z(gw_soup_point *points, int count, gw_soup_point point)
+GW_INLINE void gw_insert_by_z(gw_vec3 *points, int count, gw_vec3 point)
 {
     for (; count && points[count - 1].z > point.z; count--)
         points[count] = points[count - 1];
     points[count] = point;
 }
 
-GW_INLINE gw_soup_point gw_point_at_z(const gw_soup_point *a, const gw_soup_point *b, double z)
+GW_INLINE gw_vec3 gw_point_at_z(const gw_vec3 *a, const gw_vec3 *b, double z)
 {
     const double share = (z - a->z) / (b->z - a->z);
-    return (gw_soup_point){a->x + share * (b->x - a->x), a->y + share * (b->y - a->y), z};
+    return (gw_vec3){a->x + share * (b->x - a->x), a->y + share * (b->y - a->y), z};
 }
 
 /* The ring round the part of a triangle between two lines of z, which it must reach. Returns how
  * many points that has, up to five. */
 GW_INLINE uint32_t gw_soup_slice(const gw_soup_triangle *triangle, double from, double to,
-                                 gw_soup_point *ring)
+                                 gw_vec3 *ring)
 {
-    const gw_soup_point *a = triangle->points;
-    const gw_soup_point *b = a + 1;
-    const gw_soup_point *c = a + 2;
+    const gw_vec3 *a = triangle->points;
+    const gw_vec3 *b = a + 1;
+    const gw_vec3 *c = a + 2;
     uint32_t count = 0;
     if (from > a->z) {
         ring[count++] = gw_point_at_z(a, c, from);
@@ -166,8 +150,7 @@ GW_INLINE uint32_t gw_soup_slice(const gw_soup_triangle *triangle, double from, 
 }
 
 /* The cells along x that a ring covers. */
-GW_INLINE void gw_ring_cells(const gw_soup_point *ring, uint32_t count, int32_t *first,
-                             int32_t *last)
+GW_INLINE void gw_ring_cells(const gw_vec3 *ring, uint32_t count, int32_t *first, int32_t *last)
 {
     double low = ring->x;
     double high = low;

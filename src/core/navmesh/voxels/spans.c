@@ -62,7 +62,7 @@ GW_INLINE void widen(extent *heights, double y)
 
 /* The heights of a flat ring over the cells from `first` to `last`. Their extremes are at its
  * points, or where its edges pass from cell to cell. It may write one cell beyond either end. */
-static void measure(const gw_soup_point *ring, uint32_t count, int32_t first, int32_t last,
+static void measure(const gw_vec3 *ring, uint32_t count, int32_t first, int32_t last,
                     extent *heights)
 {
     for (int32_t x = first - 1; x <= last + 1; x++)
@@ -91,14 +91,14 @@ static void measure(const gw_soup_point *ring, uint32_t count, int32_t first, in
 static gw_status add_triangle(gw_voxels *voxels, const gw_soup_triangle *triangle, extent *heights)
 {
     const gw_voxel_rules *rules = voxels->soup->rules;
-    const gw_soup_point *p = triangle->points;
+    const gw_vec3 *p = triangle->points;
     const double lowest = GW_MIN(p[0].y, GW_MIN(p[1].y, p[2].y));
     const bool level = p[0].y == p[1].y && p[0].y == p[2].y;
     const float headroom = rules->height;
     const float per_cell = 1 / rules->cell_height;
     const gw_xz_box box = gw_box_within(triangle->cells, voxels->box);
     for (int32_t z = box.low.z; z <= box.high.z; z++) {
-        gw_soup_point ring[5];
+        gw_vec3 ring[5];
         const uint32_t count = gw_soup_slice(triangle, z, z + 1, ring);
         int32_t first;
         int32_t last;

@@ -150,16 +150,12 @@ static void trace_all(tracer *t)
     }
 }
 
-typedef struct direction {
-    double x, z;
-} direction;
-
 /* No wider than a half turn. */
 typedef struct cone {
-    direction right, left;
+    gw_place right, left;
 } cone;
 
-static bool holds(cone c, direction d)
+static bool holds(cone c, gw_place d)
 {
     return c.right.x * d.z >= c.right.z * d.x && d.x * c.left.z >= d.z * c.left.x;
 }
@@ -175,10 +171,10 @@ static bool narrow(cone *c, cone other)
 }
 
 /* The direction that passes `by` to the left of a place, or is square to one that is nearer. */
-static direction passing(direction place, double by)
+static gw_place passing(gw_place place, double by)
 {
     const double along = sqrt(GW_MAX(place.x * place.x + place.z * place.z - by * by, 0));
-    return (direction){place.x * along - place.z * by, place.z * along + place.x * by};
+    return (gw_place){place.x * along - place.z * by, place.z * along + place.x * by};
 }
 
 /* Offers each shortcut from a point that keeps those that it passes beside it, and no further than
@@ -187,14 +183,14 @@ static void offer_shortcuts(point *points, uint32_t from, uint32_t last, double 
                             double outwards)
 {
     const gw_xz a = points[from].at;
-    const direction first = {points[from + 1].at.x - a.x, points[from + 1].at.z - a.z};
+    const gw_place first = {points[from + 1].at.x - a.x, points[from + 1].at.z - a.z};
     cone open = {{first.z, -first.x}, {-first.z, first.x}};
     int64_t furthest = 0;
     int64_t lost = 0;
     for (uint32_t to = from + 1; to <= last; to++) {
         const gw_xz b = points[to].at;
-        const direction way = {b.x - a.x, b.z - a.z};
-        const int64_t squared = gw_xz_dot(a, b, b);
+        const gw_place way = {b.x - a.x, b.z - a.z};
+        const int64_t squared = gw_xz_squared_distance(a, b);
         if (!squared)
             return;
         lost += gw_xz_cross(a, points[to - 1].at, b);
@@ -235,7 +231,7 @@ static bool is_blocked(const tracer *t, uint32_t from, uint32_t to)
     const gw_xz a = t->points[from].at;
     const gw_xz b = t->points[to].at;
     const strip s = strip_of(t->points, from, to);
-    const int64_t squared = gw_xz_dot(a, b, b);
+    const int64_t squared = gw_xz_squared_distance(a, b);
     /* The strip is scanned across, at each step along its longer axis. */
     const bool steep = abs(b.z - a.z) > abs(b.x - a.x);
     const gw_xz p = steep ? (gw_xz){a.z, a.x} : a;

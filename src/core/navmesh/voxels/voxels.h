@@ -79,7 +79,7 @@ static inline gw_xz gw_floor_cell(const gw_voxels *voxels, const gw_floor *floor
 static inline bool gw_floor_within(const gw_voxels *voxels, const gw_floor *floor, gw_xz_box cells)
 {
     const gw_xz at = gw_floor_cell(voxels, floor);
-    return gw_xz_boxes_meet(cells, (gw_xz_box){at, at});
+    return gw_box_holds(cells, at);
 }
 
 /* spans.c: fills the columns from these tiles' triangles. */
@@ -133,12 +133,6 @@ typedef struct gw_cell_corner {
 /* straighten.c: they meet only at their ends, and stray less than half a cell from the layer. */
 gw_status gw_find_borders(const gw_layer *layer, gw_cell_corner *corners, gw_borders *borders);
 
-typedef struct gw_face_lists {
-    GW_LIST(gw_face) faces;
-    GW_LIST(gw_face_vertex) vertices;
-    GW_LIST(uint32_t) triangles;
-} gw_face_lists;
-
 /* What relief.c keeps from one face to the next. Start from zeros. */
 typedef struct gw_relief {
     const gw_layer *layer;
@@ -154,7 +148,7 @@ gw_status gw_relief_begin(gw_relief *relief, const gw_layer *layer);
 
 /* Gives heights to the last face, whose vertices are the last too. They are in the tile's cells,
  * with GW_CELL_BITS of fraction. */
-gw_status gw_add_relief(gw_relief *relief, gw_face_lists *made);
+gw_status gw_add_relief(gw_relief *relief, gw_face_list *made);
 
 /* layers.c: the whole of it. The faces are in the arena. */
 gw_status gw_build_tile(const gw_soup *soup, gw_xz tile, gw_arena *arena, gw_faces *faces);
