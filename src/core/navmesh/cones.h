@@ -122,7 +122,7 @@ GW_INLINE double gw_ray_meets(gw_xz origin, gw_xz ray, gw_xz a, gw_xz b)
            (double)gw_xz_turn(ray, gw_xz_from(a, b));
 }
 
-/* holders.c: gives the open polygons that hold a point and can be reached from one of them without
+/* incident.c: gives the open polygons that hold a point and can be reached from one of them without
  * moving, that one first. */
 typedef struct gw_holders {
     const gw_mesh *mesh;

@@ -100,7 +100,7 @@ gw_status gw_find_tangents(gw_preparation *work, const gw_hubs *survey, gw_tange
 gw_status gw_label_sites(gw_preparation *work, const gw_hubs *survey, const gw_tangents *graph,
                          uint64_t live_nodes, gw_hubs **made);
 
-/* gauge.c. These try queries on a finder. */
+/* sampling.c. These try queries on a finder. */
 
 /* The live search's mean count of nodes between two sites; or 0 if it drew no two that are
  * connected. */

@@ -98,7 +98,7 @@ typedef struct gw_beam {
     bool right_spent, left_spent;
 } gw_beam;
 
-/* Looking round: look_round.c. */
+/* Looking round: visibility.c. */
 typedef struct gw_look {
     const gw_mesh *mesh;
     const gw_mesh_rules *rules;

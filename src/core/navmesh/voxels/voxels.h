@@ -90,7 +90,7 @@ gw_status gw_find_spans(gw_voxels *voxels, gw_xz_box tiles);
 gw_status gw_find_floors(gw_voxels *voxels, const gw_soup *soup, gw_xz_box cells, gw_xz_box tiles,
                          gw_arena *arena);
 
-/* specks.c: takes away the small islands in a tile's `cells`. */
+/* small_islands.c: takes away the small islands in a tile's `cells`. */
 gw_status gw_drop_specks(gw_voxels *voxels, gw_xz_box cells);
 
 /* Floors of a tile that are joined, and of which no two share a column, or are side by side with no
@@ -124,16 +124,16 @@ typedef struct gw_border {
 
 typedef GW_LIST(gw_border) gw_borders;
 
-/* What straighten.c keeps at the cells' corners, laid out as the picture is. It leaves them zeros.
+/* What contours.c keeps at the cells' corners, laid out as the picture is. It leaves them zeros.
  */
 typedef struct gw_cell_corner {
     uint32_t degree, leaving, point;
 } gw_cell_corner;
 
-/* straighten.c: they meet only at their ends, and stray less than half a cell from the layer. */
+/* contours.c: they meet only at their ends, and stray less than half a cell from the layer. */
 gw_status gw_find_borders(const gw_layer *layer, gw_cell_corner *corners, gw_borders *borders);
 
-/* What relief.c keeps from one face to the next. Start from zeros. */
+/* What detail_mesh.c keeps from one face to the next. Start from zeros. */
 typedef struct gw_relief {
     const gw_layer *layer;
     float *heights; /* laid out as the picture is */
