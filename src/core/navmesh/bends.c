@@ -42,8 +42,9 @@ static uint32_t way_out(const leg *l, uint32_t index)
 static uint32_t first_polygon(const leg *l)
 {
     const gw_mesh *mesh = l->finder->mesh;
-    gw_holders h = gw_holders_begin(l->finder->mesh, l->finder->rules, l->from.polygon, l->from.at);
-    for (; h.polygon != GW_NONE; gw_holders_next(&h)) {
+    gw_incident h =
+        gw_incident_begin(l->finder->mesh, l->finder->rules, l->from.polygon, l->from.at);
+    for (; h.polygon != GW_NONE; gw_incident_next(&h)) {
         const uint32_t side = way_out(l, h.polygon);
         if (side != GW_NONE &&
             gw_xz_cross(l->from.at, mesh->sides.items[side].at, gw_side_end(mesh, side)) > 0)
@@ -130,9 +131,9 @@ static double follow(leg *l)
         note_crossing(l, side);
         polygon = gw_side_beyond(mesh, side);
     }
-    const gw_holders h = gw_holders_begin(mesh, l->finder->rules, polygon, l->to.at);
-    return gw_holders_include(h, l->to.polygon) ? excess * gw_xz_distance(l->from.at, l->to.at)
-                                                : BLOCKED;
+    const gw_incident h = gw_incident_begin(mesh, l->finder->rules, polygon, l->to.at);
+    return gw_incident_include(h, l->to.polygon) ? excess * gw_xz_distance(l->from.at, l->to.at)
+                                                 : BLOCKED;
 }
 
 /* A wall with no thickness may have cheaper ground on its other side. */
@@ -257,9 +258,9 @@ static void improve(const gw_mesh_finder *f, gw_bend *bend)
         slide(f, bend, bend->point.side);
         return;
     }
-    gw_holders h = gw_holders_about(f->mesh, f->rules, bend->point.side);
+    gw_incident h = gw_incident_about(f->mesh, f->rules, bend->point.side);
     while (h.polygon != GW_NONE && !slide(f, bend, h.side))
-        gw_holders_next(&h);
+        gw_incident_next(&h);
 }
 
 /* Only corners with a side may move or go: the others are ends of the path, or of links. */

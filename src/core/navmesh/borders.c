@@ -30,8 +30,8 @@ static void meet_vertex(gw_mesh_finder *f, uint32_t root, uint32_t side, double 
 {
     /* Any one of its sides will do for a name. */
     uint32_t name = side;
-    for (gw_holders h = gw_holders_about(f->mesh, f->rules, side); h.polygon != GW_NONE;
-         gw_holders_next(&h))
+    for (gw_incident h = gw_incident_about(f->mesh, f->rules, side); h.polygon != GW_NONE;
+         gw_incident_next(&h))
         name = GW_MIN(name, h.side);
     const gw_xz at = f->mesh->sides.items[side].at;
     gw_cones_arrive(f,

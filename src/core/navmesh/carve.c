@@ -14,7 +14,7 @@
 typedef struct carving {
     gw_mesh *mesh;
     gw_carver *carver;
-    gw_supply supply;
+    gw_memory memory;
     gw_face_ref face;
 } carving;
 
@@ -183,7 +183,7 @@ static gw_status find_edges(const carving *c, gw_xz a, gw_xz b, gw_face_ref acro
             if (gw_xz_boxes_meet(gw_segment_box(from, to), box) &&
                 clear_side(a, b, from) * clear_side(a, b, to) <= 0 &&
                 clear_side(from, to, a) * clear_side(from, to, b) <= 0)
-                GW_TRY(GW_APPEND(c->supply, carver->edges,
+                GW_TRY(GW_APPEND(c->memory, carver->edges,
                                  (gw_overlay_segment){.from = from, .to = to}));
         }
         if (carver->edges.count > before && !carver->near.items[k].on_face &&
@@ -197,7 +197,7 @@ static gw_status offer_stop(const carving *c, gw_xz a, gw_xz b, gw_xz at)
 {
     if (!gw_segment_passes(a, b, at) || gw_xz_equal(at, a) || gw_xz_equal(at, b))
         return GW_OK;
-    return GW_APPEND(c->supply, c->carver->stops, at);
+    return GW_APPEND(c->memory, c->carver->stops, at);
 }
 
 /* Offers the places where an obstacle's edge meets any face's edge or vertex. Near a thin tip,
@@ -236,7 +236,7 @@ static gw_status offer_crossings(const carving *c, gw_xz a, gw_xz b)
     gw_carver *carver = c->carver;
     const gw_overlay_segment *edges = carver->edges.items;
     const uint32_t count = carver->edges.count;
-    GW_TRY(GW_SUPPLY(c->supply, carver->order, 2 * (uint64_t)count));
+    GW_TRY(GW_RESERVE(c->memory, carver->order, 2 * (uint64_t)count));
     gw_keyed *order = carver->order.items;
     for (uint32_t i = 0; i < count; i++)
         order[i] =
@@ -284,7 +284,7 @@ static gw_status bend_side(const carving *c, uint32_t side)
     const gw_xz b = ring[after(side, c->mesh->ring.count)].at;
     GW_TRY(find_stops(c, a, b, ring[side].across));
     const uint32_t count = carver->stops.count;
-    GW_TRY(GW_SUPPLY(c->supply, carver->order, 2 * (uint64_t)count));
+    GW_TRY(GW_RESERVE(c->memory, carver->order, 2 * (uint64_t)count));
     for (uint32_t i = 0; i < count; i++)
         carver->order.items[i] = (gw_keyed){(uint64_t)gw_xz_dot(a, b, carver->stops.items[i]), i};
     gw_sort_keyed(carver->order.items, count);
@@ -292,7 +292,7 @@ static gw_status bend_side(const carving *c, uint32_t side)
     for (uint32_t i = 0; i <= count; i++) {
         const gw_xz to = i < count ? carver->stops.items[carver->order.items[i].item] : b;
         if (!gw_xz_equal(from, to))
-            GW_TRY(GW_APPEND(c->supply, carver->border,
+            GW_TRY(GW_APPEND(c->memory, carver->border,
                              (gw_overlay_segment){.from = from, .to = to, .tag = side}));
         from = to;
     }
@@ -324,9 +324,9 @@ static gw_status make_sides(const carving *c, ground g)
 {
     gw_carver *carver = c->carver;
     const gw_overlay *overlay = &carver->overlay;
-    GW_TRY(GW_SUPPLY(c->supply, carver->heights, overlay->net.points.at.count));
-    GW_TRY(GW_SUPPLY(c->supply, carver->sides, overlay->corners.count));
-    for (uint32_t i = 0; i < overlay->net.points.at.count; i++)
+    GW_TRY(GW_RESERVE(c->memory, carver->heights, overlay->cdt.points.at.count));
+    GW_TRY(GW_RESERVE(c->memory, carver->sides, overlay->corners.count));
+    for (uint32_t i = 0; i < overlay->cdt.points.at.count; i++)
         carver->heights.items[i] = NAN;
     for (uint32_t i = 0; i < overlay->corners.count; i++) {
         const gw_corner *corner = &overlay->corners.items[i];
@@ -347,7 +347,7 @@ gw_status gw_mesh_carve(gw_mesh *mesh, gw_face_ref face, bool *changed, gw_messa
     const carving c = {mesh, carver, {&mesh->map.allocator, why}, face};
     const ground g = ground_of(mesh, face);
     GW_TRY(gw_mesh_find_obstacles(mesh, gw_mesh_face_state(mesh, face)->box, why));
-    gw_overlay_begin(&carver->overlay, c.supply.allocator, why);
+    gw_overlay_begin(&carver->overlay, c.memory.allocator, why);
     carver->near.count = carver->border.count = carver->overlay.pieces.count = 0;
     for (uint32_t i = 0; i < carver->found.count; i++) {
         const gw_kept_obstacle *kept = mesh->obstacles.slots.items[carver->found.items[i].item];
@@ -358,7 +358,7 @@ gw_status gw_mesh_carve(gw_mesh *mesh, gw_face_ref face, bool *changed, gw_messa
         *changed |= on_face;
         if (on_face && how == COVERED && !kept->given.area)
             return GW_OK;
-        GW_TRY(GW_APPEND(c.supply, carver->near, (gw_near_obstacle){kept, on_face}));
+        GW_TRY(GW_APPEND(c.memory, carver->near, (gw_near_obstacle){kept, on_face}));
     }
     for (uint32_t side = 0; carver->near.count && side < mesh->ring.count; side++)
         GW_TRY(bend_side(&c, side));

@@ -245,7 +245,7 @@ GW_INLINE void sweep(gw_mesh_finder *f, gw_cone cone)
 
 /* Starts cones across a polygon that holds their root. With a `ray`, they only fill what lies to
  * the side of it that the root turns to. */
-static void shine(gw_mesh_finder *f, uint32_t root, uint32_t index, const gw_xz *ray)
+static void start_cones(gw_mesh_finder *f, uint32_t root, uint32_t index, const gw_xz *ray)
 {
     const gw_side *sides = f->mesh->sides.items;
     const gw_polygon *polygon = &f->mesh->polygons.items[index];
@@ -283,7 +283,7 @@ static void expand_corner(gw_mesh_finder *f, uint32_t index)
     const gw_xz ray = gw_xz_from(f->roots[root.parent].at, root.at);
     for (uint32_t side = root.place; side != GW_NONE;
          side = turned(f, side, root.kind == GW_ROOT_LEFT))
-        shine(f, index, f->mesh->sides.items[side].polygon, side == root.place ? &ray : NULL);
+        start_cones(f, index, f->mesh->sides.items[side].polygon, side == root.place ? &ray : NULL);
 }
 
 /* The ground that a border was reached from is left out, as there are straighter ways over it. */
@@ -293,20 +293,20 @@ static void expand_border(gw_mesh_finder *f, uint32_t index)
     const gw_side *side = &f->mesh->sides.items[root.place];
     if (root.kind == GW_ROOT_VERTEX) {
         const uint32_t own = wall_about(f, root.place);
-        for (gw_holders h = gw_holders_about(f->mesh, f->rules, root.place); h.polygon != GW_NONE;
-             gw_holders_next(&h))
+        for (gw_incident h = gw_incident_about(f->mesh, f->rules, root.place); h.polygon != GW_NONE;
+             gw_incident_next(&h))
             if (wall_about(f, h.side) != own)
-                shine(f, index, h.polygon, NULL);
+                start_cones(f, index, h.polygon, NULL);
         return;
     }
     const gw_xz a = gw_xz_from(root.at, side->at);
     const gw_xz b = gw_xz_from(root.at, f->mesh->sides.items[side->twin].at);
     if (root.kind == GW_ROOT_CHEAPER)
-        shine(f, index, side->polygon, NULL);
+        start_cones(f, index, side->polygon, NULL);
     else if (gw_xz_turn(a, b) > 0)
         f->stack[f->stack_count++] = (gw_cone){a, b, side->twin, index};
     else
-        shine(f, index, f->mesh->sides.items[side->twin].polygon, NULL);
+        start_cones(f, index, f->mesh->sides.items[side->twin].polygon, NULL);
 }
 
 static void expand_root(gw_mesh_finder *f, uint32_t index)
@@ -320,10 +320,10 @@ static void expand_root(gw_mesh_finder *f, uint32_t index)
     else if (root->kind <= GW_ROOT_DEARER)
         expand_border(f, index);
     else
-        for (gw_holders h =
-                 gw_holders_begin(f->mesh, f->rules, gw_root_point(f, root).polygon, root->at);
-             h.polygon != GW_NONE; gw_holders_next(&h))
-            shine(f, index, h.polygon, NULL);
+        for (gw_incident h =
+                 gw_incident_begin(f->mesh, f->rules, gw_root_point(f, root).polygon, root->at);
+             h.polygon != GW_NONE; gw_incident_next(&h))
+            start_cones(f, index, h.polygon, NULL);
     file_cones(f, 0);
 }
 

@@ -124,26 +124,26 @@ GW_INLINE double gw_ray_meets(gw_xz origin, gw_xz ray, gw_xz a, gw_xz b)
 
 /* incident.c: gives the open polygons that hold a point and can be reached from one of them without
  * moving, that one first. */
-typedef struct gw_holders {
+typedef struct gw_incident {
     const gw_mesh *mesh;
     const gw_mesh_rules *rules;
     uint32_t polygon;     /* the one just given, or GW_NONE after the last */
     uint32_t side;        /* its side that starts at the point, or GW_NONE if that is no vertex */
     uint32_t first, next; /* the first such side; and off a vertex, the second polygon */
     bool left;            /* which way it is turning */
-} gw_holders;
+} gw_incident;
 
-gw_holders gw_holders_begin(const gw_mesh *mesh, const gw_mesh_rules *rules, uint32_t polygon,
-                            gw_xz at);
-gw_holders gw_holders_about(const gw_mesh *mesh, const gw_mesh_rules *rules, uint32_t side);
-void gw_holders_next(gw_holders *holders);
+gw_incident gw_incident_begin(const gw_mesh *mesh, const gw_mesh_rules *rules, uint32_t polygon,
+                              gw_xz at);
+gw_incident gw_incident_about(const gw_mesh *mesh, const gw_mesh_rules *rules, uint32_t side);
+void gw_incident_next(gw_incident *incident);
 
 /* Whether it gives that polygon. */
-GW_INLINE bool gw_holders_include(gw_holders holders, uint32_t polygon)
+GW_INLINE bool gw_incident_include(gw_incident incident, uint32_t polygon)
 {
-    while (holders.polygon != GW_NONE && holders.polygon != polygon)
-        gw_holders_next(&holders);
-    return holders.polygon != GW_NONE;
+    while (incident.polygon != GW_NONE && incident.polygon != polygon)
+        gw_incident_next(&incident);
+    return incident.polygon != GW_NONE;
 }
 
 #endif

@@ -5,8 +5,8 @@
 
 #include "core/base/bits.h"
 
-/* The marks of the two sides while they spread; the other bits are the enclosures'. */
-#define FORWARD (UINT32_C(1) << GW_ENCLOSURES)
+/* The marks of the two sides while they spread; the other bits are the closures'. */
+#define FORWARD (UINT32_C(1) << GW_CLOSURES)
 #define BACKWARD (FORWARD << 1)
 
 /* Its nodes are regions or polygons. */
@@ -81,18 +81,18 @@ static uint64_t key_of(const gw_mesh_finder *f, bool by_region)
     return key;
 }
 
-/* Takes a side's marks away. If it ran out, they become an enclosure's, whose bit is returned. */
+/* Takes a side's marks away. If it ran out, they become a closure's, whose bit is returned. */
 static uint32_t finish(const spread *s, bool ran_out, uint64_t key)
 {
     gw_mesh_finder *f = s->finder;
     uint32_t bit = 0;
     if (ran_out) {
-        if (f->enclosure_count == GW_ENCLOSURES) {
+        if (f->closure_count == GW_CLOSURES) {
             memset(f->marks, 0, gw_mark_count(f->room) * sizeof *f->marks);
-            f->enclosure_count = 0;
+            f->closure_count = 0;
         }
-        bit = UINT32_C(1) << f->enclosure_count;
-        f->enclosures[f->enclosure_count++] = (gw_enclosure){key, s->queue[0], s->backward};
+        bit = UINT32_C(1) << f->closure_count;
+        f->closures[f->closure_count++] = (gw_closure){key, s->queue[0], s->backward};
     }
     for (uint32_t i = 0; i < s->count; i++)
         f->marks[s->queue[i]] = (f->marks[s->queue[i]] & ~mark_of(s)) | bit;
@@ -110,11 +110,11 @@ static bool leads(gw_mesh_finder *f, bool by_region)
         const uint32_t i = gw_lowest_bit(bits);
         const bool has_start = f->marks[start] >> i & 1;
         const bool has_goal = f->marks[goal] >> i & 1;
-        if (f->enclosures[i].key != key)
+        if (f->closures[i].key != key)
             continue;
         if (!f->mesh->one_way)
             return has_start == has_goal;
-        if (has_start != has_goal && has_goal == f->enclosures[i].backward)
+        if (has_start != has_goal && has_goal == f->closures[i].backward)
             return false;
     }
     spread sides[2];
@@ -141,7 +141,7 @@ gw_mesh_subset gw_reachable_subset(gw_mesh_finder *f)
     const uint32_t start = node_of(f->mesh, subset.by_region, f->start.polygon);
     const uint64_t key = key_of(f, subset.by_region);
     for (uint32_t bits = f->marks[start]; bits; bits &= bits - 1) {
-        const gw_enclosure *known = &f->enclosures[gw_lowest_bit(bits)];
+        const gw_closure *known = &f->closures[gw_lowest_bit(bits)];
         subset.bit = UINT32_C(1) << gw_lowest_bit(bits);
         if (known->key == key &&
             (!f->mesh->one_way || (known->origin == start && !known->backward)))

@@ -14,8 +14,8 @@
 #define LEEWAY 1.03
 
 /* Takes the question, and says whether a path leads to the goal. */
-static gw_status pose(gw_mesh_finder *f, const gw_mesh *mesh, const gw_mesh_rules *rules,
-                      gw_spot start, gw_vec3 goal)
+static gw_status set_query(gw_mesh_finder *f, const gw_mesh *mesh, const gw_mesh_rules *rules,
+                           gw_spot start, gw_vec3 goal)
 {
     f->mesh = mesh;
     f->rules = rules;
@@ -41,7 +41,7 @@ gw_status gw_finder_connects(gw_mesh_finder *f, const gw_mesh *mesh, const gw_me
 {
     gw_spot spot;
     GW_TRY(gw_mesh_locate(mesh, rules, start, &spot));
-    return pose(f, mesh, rules, spot, goal);
+    return set_query(f, mesh, rules, spot, goal);
 }
 
 static void price_path(gw_mesh_finder *f)
@@ -52,7 +52,7 @@ static void price_path(gw_mesh_finder *f)
 void gw_finder_begin_at(gw_mesh_finder *f, const gw_mesh *mesh, const gw_mesh_rules *rules,
                         gw_spot start, gw_vec3 goal)
 {
-    gw_status status = pose(f, mesh, rules, start, goal);
+    gw_status status = set_query(f, mesh, rules, start, goal);
     if (rules->partial && (status == GW_NO_PATH || status == GW_GOAL_BLOCKED) &&
         gw_mesh_locate_among(mesh, rules, gw_reachable_subset(f), start.at, goal, &f->goal) ==
             GW_OK)
@@ -61,11 +61,11 @@ void gw_finder_begin_at(gw_mesh_finder *f, const gw_mesh *mesh, const gw_mesh_ru
     if (status != GW_OK && status != GW_PARTIAL)
         return;
     f->on_arrival = status;
-    f->patience = mesh->hubs && !rules->live ? gw_hubs_begin(f) : UINT64_MAX;
+    f->live_budget = mesh->hubs && !rules->live ? gw_hubs_begin(f) : UINT64_MAX;
     f->result = (gw_mesh_result){.status = GW_PENDING, .method = GW_MESH_METHOD_EXACT};
     f->weighted = false;
     gw_shortcuts_begin(f);
-    if (f->patience)
+    if (f->live_budget)
         gw_cones_begin(f, false, INFINITY);
 }
 
@@ -240,7 +240,7 @@ static uint64_t budget_of(const gw_mesh_finder *f)
 static bool take_prepared_path(gw_mesh_finder *f)
 {
     uint64_t expanded = f->result.expanded;
-    f->patience = UINT64_MAX;
+    f->live_budget = UINT64_MAX;
     if (!gw_hubs_find(f, &expanded) || expanded > budget_of(f))
         return false;
     price_path(f);
@@ -254,11 +254,12 @@ static bool take_prepared_path(gw_mesh_finder *f)
 /* Goes on until `limit`. With GW_OK, the shortest path has been listed and priced. */
 static gw_status find_shortest(gw_mesh_finder *f, uint64_t limit)
 {
-    const uint64_t patience = f->patience;
-    if (patience < UINT64_MAX && patience <= limit && !(patience && search(f, patience))) {
+    const uint64_t live_budget = f->live_budget;
+    if (live_budget < UINT64_MAX && live_budget <= limit &&
+        !(live_budget && search(f, live_budget))) {
         if (take_prepared_path(f))
             return GW_OK;
-        if (!patience)
+        if (!live_budget)
             gw_cones_begin(f, false, INFINITY);
     }
     if (!search(f, limit))

@@ -74,13 +74,13 @@ typedef struct gw_shortcuts {
 } gw_shortcuts;
 
 /* All that could be reached from a region or polygon, or all that could reach it: connection.c. */
-typedef struct gw_enclosure {
+typedef struct gw_closure {
     uint64_t key; /* of the mesh, the closed areas and the kind of node */
     uint32_t origin;
     bool backward;
-} gw_enclosure;
+} gw_closure;
 
-#define GW_ENCLOSURES 30
+#define GW_CLOSURES 30
 
 /* What a finder has room for. */
 typedef struct gw_finder_room {
@@ -134,15 +134,15 @@ typedef struct gw_mesh_finder {
     gw_bend *bends;
 
     /* For a prepared mesh: prepare/hub_paths.c. */
-    uint64_t patience; /* the count of nodes at which to turn to it; UINT64_MAX for never */
-    bool straight;     /* the shortest path is known to be a straight walk */
-    struct gw_lookout *lookout;
+    uint64_t live_budget; /* the count of nodes at which to turn to it; UINT64_MAX for never */
+    bool straight;        /* the shortest path is known to be a straight walk */
+    struct gw_visibility_scratch *visibility;
     double *hub_costs; /* all infinite between queries */
 
-    /* Each node has a bit for each enclosure that it is in. They last from query to query. */
+    /* Each node has a bit for each closure that it is in. They last from query to query. */
     uint32_t *marks, *queues[2];
-    gw_enclosure enclosures[GW_ENCLOSURES];
-    uint32_t enclosure_count;
+    gw_closure closures[GW_CLOSURES];
+    uint32_t closure_count;
 } gw_mesh_finder;
 
 /* finder_memory.c. `*finder` is NULL at first. Growing abandons a search. */

@@ -39,7 +39,7 @@ static void lay_out(gw_mesh_finder *f, gw_bump *bump)
     f->first_points = gw_bump_alloc(bump, room.sides, sizeof *f->first_points);
     f->point_borders = gw_bump_alloc(bump, points, sizeof *f->point_borders);
     f->bends = gw_bump_alloc(bump, points, sizeof *f->bends);
-    f->lookout = gw_bump_alloc(bump, 1, sizeof *f->lookout);
+    f->visibility = gw_bump_alloc(bump, 1, sizeof *f->visibility);
     f->hub_costs = gw_bump_alloc(bump, site_count(room), sizeof *f->hub_costs);
     f->marks = gw_bump_alloc(bump, gw_mark_count(room), sizeof *f->marks);
     for (int i = 0; i < 2; i++)

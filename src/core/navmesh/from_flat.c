@@ -13,7 +13,7 @@
 #define RADII_A_SQUARE 64
 
 typedef struct maker {
-    gw_supply supply;
+    gw_memory memory;
     gw_mesh_desc desc;
     gw_mesh_frame frame;
     gw_overlay overlay;
@@ -35,7 +35,7 @@ static void set_frame(maker *m, gw_vec3 low, gw_vec3 high)
 /* Starts the overlay again, with a layer for each area. */
 static gw_status begin_borders(maker *m)
 {
-    gw_overlay_begin(&m->overlay, m->supply.allocator, m->supply.why);
+    gw_overlay_begin(&m->overlay, m->memory.allocator, m->memory.why);
     for (uint32_t area = 0; area < GW_TERRAINS; area++)
         GW_TRY(gw_overlay_add_layer(&m->overlay, area, GW_FILL_NONZERO));
     return GW_OK;
@@ -46,14 +46,14 @@ static gw_status add_border(maker *m, gw_xz from, gw_xz to, uint32_t area)
 {
     if (!area || gw_xz_equal(from, to))
         return GW_OK;
-    return GW_APPEND(m->supply, m->overlay.segments,
+    return GW_APPEND(m->memory, m->overlay.segments,
                      (gw_overlay_segment){from, to, area, GW_NONE, true});
 }
 
 /* The wall that follows this one round the floor. */
-static uint32_t next_wall(const gw_delaunay *net, uint32_t half)
+static uint32_t next_wall(const gw_delaunay *cdt, uint32_t half)
 {
-    const gw_half *halves = net->halves.items;
+    const gw_half_edge *halves = cdt->halves.items;
     uint32_t next = halves[half].next;
     while (halves[next ^ 1].area)
         next = halves[next ^ 1].next;
@@ -61,16 +61,16 @@ static uint32_t next_wall(const gw_delaunay *net, uint32_t half)
 }
 
 /* The half that carries a border straight on with the same areas on both sides, or GW_NONE. */
-static uint32_t straight_on(const gw_delaunay *net, uint32_t half)
+static uint32_t straight_on(const gw_delaunay *cdt, uint32_t half)
 {
-    uint32_t next = net->halves.items[half].next;
-    const gw_xz from = gw_half_start(net, half);
-    const gw_xz at = gw_half_start(net, half ^ 1);
+    uint32_t next = cdt->halves.items[half].next;
+    const gw_xz from = gw_half_start(cdt, half);
+    const gw_xz at = gw_half_start(cdt, half ^ 1);
     uint32_t found = GW_NONE;
-    for (; next != (half ^ 1); next = net->halves.items[next ^ 1].next) {
-        if (net->halves.items[next].area == net->halves.items[next ^ 1].area)
+    for (; next != (half ^ 1); next = cdt->halves.items[next ^ 1].next) {
+        if (cdt->halves.items[next].area == cdt->halves.items[next ^ 1].area)
             continue;
-        if (gw_xz_cross(from, at, gw_half_start(net, next ^ 1)))
+        if (gw_xz_cross(from, at, gw_half_start(cdt, next ^ 1)))
             return GW_NONE;
         found = next;
     }
@@ -80,25 +80,25 @@ static uint32_t straight_on(const gw_delaunay *net, uint32_t half)
 /* Replaces the overlay's segments by the borders that show, so that hidden ones leave no vertex. */
 static gw_status keep_borders(maker *m)
 {
-    const gw_delaunay *net = &m->overlay.net;
-    const gw_half *halves = net->halves.items;
+    const gw_delaunay *cdt = &m->overlay.cdt;
+    const gw_half_edge *halves = cdt->halves.items;
     GW_TRY(begin_borders(m));
-    for (uint32_t half = GW_BOX_HALVES; half < net->halves.count; half++) {
+    for (uint32_t half = GW_BOX_HALVES; half < cdt->halves.count; half++) {
         if (!halves[half].area || halves[half].area == halves[half ^ 1].area ||
-            straight_on(net, half ^ 1) != GW_NONE)
+            straight_on(cdt, half ^ 1) != GW_NONE)
             continue;
         uint32_t last = half;
-        for (uint32_t next; (next = straight_on(net, last)) != GW_NONE;)
+        for (uint32_t next; (next = straight_on(cdt, last)) != GW_NONE;)
             last = next;
-        GW_TRY(add_border(m, gw_half_start(net, half), gw_half_start(net, last ^ 1),
+        GW_TRY(add_border(m, gw_half_start(cdt, half), gw_half_start(cdt, last ^ 1),
                           halves[half].area));
     }
     return GW_OK;
 }
 
-static gw_place place_of(gw_xz at)
+static gw_vec2 place_of(gw_xz at)
 {
-    return (gw_place){at.x, at.z};
+    return (gw_vec2){at.x, at.z};
 }
 
 /* Adds to the loop its way past the corner b of a wall, which has the floor on its left. */
@@ -107,14 +107,14 @@ static gw_status pass_corner(maker *m, gw_xz a, gw_xz b, gw_xz c, double distanc
     const int64_t turn = gw_xz_cross(a, b, c);
     if (!turn)
         return GW_OK;
-    const gw_place at = place_of(b);
-    const gw_place in = gw_right_of(at, place_of(a));
-    const gw_place out = gw_right_of(place_of(c), at);
-    gw_place points[GW_ARC_POINTS] = {{at.x + out.x * distance, at.z + out.z * distance},
-                                      at,
-                                      {at.x + in.x * distance, at.z + in.z * distance}};
+    const gw_vec2 at = place_of(b);
+    const gw_vec2 in = gw_right_of(at, place_of(a));
+    const gw_vec2 out = gw_right_of(place_of(c), at);
+    gw_vec2 points[GW_ARC_POINTS] = {{at.x + out.x * distance, at.z + out.z * distance},
+                                     at,
+                                     {at.x + in.x * distance, at.z + in.z * distance}};
     for (uint32_t left = turn > 0 ? 3 : gw_round_corner(at, out, in, distance, points); left--;)
-        GW_TRY(GW_APPEND(m->supply, m->loop, gw_place_rounded(points[left])));
+        GW_TRY(GW_APPEND(m->memory, m->loop, gw_vec2_rounded(points[left])));
     return GW_OK;
 }
 
@@ -123,22 +123,22 @@ static gw_status pass_corner(maker *m, gw_xz a, gw_xz b, gw_xz c, double distanc
 static gw_status shrink(maker *m)
 {
     gw_overlay *overlay = &m->overlay;
-    const gw_delaunay *net = &overlay->net;
-    gw_half *halves = net->halves.items;
+    const gw_delaunay *cdt = &overlay->cdt;
+    gw_half_edge *halves = cdt->halves.items;
     const double distance = m->frame.radius / m->frame.unit + GW_ROUNDING_MARGIN;
     GW_TRY(keep_borders(m));
     for (uint32_t i = 0; i < overlay->segments.count; i++)
         overlay->segments.items[i].fixed = false;
     GW_TRY(gw_overlay_add_layer(overlay, 0, GW_FILL_OUTSIDE));
-    for (uint32_t half = 0; half < net->halves.count; half++)
+    for (uint32_t half = 0; half < cdt->halves.count; half++)
         halves[half].flags = halves[half].area && !halves[half ^ 1].area; /* a wall to follow */
-    for (uint32_t start = 0; start < net->halves.count; start++) {
+    for (uint32_t start = 0; start < cdt->halves.count; start++) {
         m->loop.count = 0;
         for (uint32_t half = start, next; halves[half].flags; half = next) {
             halves[half].flags = 0;
-            next = next_wall(net, half);
-            GW_TRY(pass_corner(m, gw_half_start(net, half), gw_half_start(net, next),
-                               gw_half_start(net, next ^ 1), distance));
+            next = next_wall(cdt, half);
+            GW_TRY(pass_corner(m, gw_half_start(cdt, half), gw_half_start(cdt, next),
+                               gw_half_start(cdt, next ^ 1), distance));
         }
         GW_TRY(gw_overlay_add_loop(overlay, m->loop.items, m->loop.count));
     }
@@ -186,7 +186,7 @@ static gw_status divide_open_ground(maker *m)
     for (int32_t z = 0; z < extent.z / side; z++)
         for (int32_t x = 0; x < extent.x / side; x++)
             for (int i = 0; i < 4 && !crossed[z][x]; i++)
-                GW_TRY(GW_APPEND(m->supply, overlay->segments,
+                GW_TRY(GW_APPEND(m->memory, overlay->segments,
                                  (gw_overlay_segment){.from = square_corner(x, z, i, side),
                                                       .to = square_corner(x, z, (i + 1) % 4, side),
                                                       .layer = 0, /* which every area hides */
@@ -208,29 +208,29 @@ static gw_status finish(maker *m, bool borders, gw_map **map)
     GW_TRY(divide_open_ground(m));
     GW_TRY(gw_overlay_triangulate(overlay));
     GW_TRY(gw_overlay_merge(overlay));
-    gw_delaunay_release(&overlay->net, m->supply.allocator);
-    GW_TRY(GW_SUPPLY(m->supply, m->faces.vertices, overlay->corners.count));
-    GW_TRY(GW_SUPPLY(m->supply, m->faces.faces, overlay->pieces.count));
+    gw_delaunay_release(&overlay->cdt, m->memory.allocator);
+    GW_TRY(GW_RESERVE(m->memory, m->faces.vertices, overlay->corners.count));
+    GW_TRY(GW_RESERVE(m->memory, m->faces.faces, overlay->pieces.count));
     for (uint32_t i = 0; i < overlay->pieces.count; i++) {
         const gw_piece *piece = &overlay->pieces.items[i];
         for (uint32_t k = piece->first; k < piece->first + piece->count; k++)
             m->faces.vertices.items[m->faces.vertices.count++] =
                 (gw_face_vertex){overlay->corners.items[k].at, 0, !overlay->corners.items[k].open};
-        GW_TRY(gw_face_list_close(&m->faces, piece->area, m->supply));
+        GW_TRY(gw_face_list_close(&m->faces, piece->area, m->memory));
     }
-    gw_overlay_release(overlay, m->supply.allocator);
-    return gw_face_list_to_mesh(&m->faces, &m->frame, m->desc.costs, m->supply, map);
+    gw_overlay_release(overlay, m->memory.allocator);
+    return gw_face_list_to_mesh(&m->faces, &m->frame, m->desc.costs, m->memory, map);
 }
 
 static gw_status from_outlines(maker *m, const gw_geometry *outlines, gw_map **map)
 {
     gw_checked_geometry geometry;
-    GW_TRY(gw_geometry_import(&geometry, outlines, 2, "outlines", m->supply.why));
+    GW_TRY(gw_geometry_import(&geometry, outlines, 2, "outlines", m->memory.why));
     set_frame(m, geometry.low, geometry.high);
-    GW_TRY(gw_weld(&m->frame, &geometry, gw_weld_tolerance(&m->frame, &geometry), m->supply,
+    GW_TRY(gw_weld(&m->frame, &geometry, gw_weld_tolerance(&m->frame, &geometry), m->memory,
                    &m->faces));
     gw_overlay *overlay = &m->overlay;
-    gw_overlay_begin(overlay, m->supply.allocator, m->supply.why);
+    gw_overlay_begin(overlay, m->memory.allocator, m->memory.why);
     if (!geometry.given.areas)
         GW_TRY(gw_overlay_add_layer(overlay, 1, GW_FILL_ODD));
     const gw_face_vertex *vertices = m->faces.vertices.items;
@@ -242,7 +242,7 @@ static gw_status from_outlines(maker *m, const gw_geometry *outlines, gw_map **m
             GW_TRY(gw_overlay_add(overlay, vertices[i].at, vertices[gw_face_next(face, i)].at,
                                   GW_NONE, false));
     }
-    gw_face_list_release(&m->faces, m->supply.allocator);
+    gw_face_list_release(&m->faces, m->memory.allocator);
     return finish(m, false, map);
 }
 
@@ -265,7 +265,7 @@ static gw_status choose_areas(maker *m, const gw_grid *grid)
     if (!grid->costs[0] || !grid->terrain_counts[0])
         return GW_OK;
     if (!spare)
-        return GW_FAIL(m->supply.why, GW_LIMIT_EXCEEDED,
+        return GW_FAIL(m->memory.why, GW_LIMIT_EXCEEDED,
                        "the grid has %d open terrains, and a mesh can have one area fewer",
                        GW_TERRAINS);
     m->areas[0] = (uint8_t)spare;
@@ -334,7 +334,7 @@ static gw_status copy_links(gw_mesh *mesh, const gw_map *source, gw_message *why
 
 static gw_status from_grid(maker *m, const gw_map *source, gw_map **map)
 {
-    gw_message *why = m->supply.why;
+    gw_message *why = m->memory.why;
     if (!source)
         return GW_FAIL(why, GW_INVALID_ARGUMENT, "grid is NULL");
     GW_TRY(gw_map_check_committed(source, why));
@@ -346,11 +346,11 @@ static gw_status from_grid(maker *m, const gw_map *source, gw_map **map)
     set_frame(m, (gw_vec3){0, 0, 0}, (gw_vec3){grid->width, 0, grid->height});
     GW_TRY(begin_borders(m));
     const uint64_t bytes = (grid->width + UINT64_C(1)) * sizeof(run);
-    run *columns = gw_allocate(m->supply.allocator, bytes);
+    run *columns = gw_allocate(m->memory.allocator, bytes);
     if (!columns)
         return gw_out_of_memory(why, bytes, "a grid's borders");
     const gw_status status = trace_cells(m, grid, columns);
-    gw_release(m->supply.allocator, columns);
+    gw_release(m->memory.allocator, columns);
     GW_TRY(status);
     GW_TRY(finish(m, true, map));
     gw_mesh *mesh = (gw_mesh *)*map;
@@ -363,9 +363,9 @@ static gw_status make(gw_context *context, const gw_mesh_desc *desc, bool is_gri
 {
     GW_TRY(gw_map_begin_making(context, map));
     const gw_allocator *allocator = &context->allocator;
-    maker m = {.supply = {allocator, &context->message}};
+    maker m = {.memory = {allocator, &context->message}};
     const gw_float_mode mode = gw_float_mode_enter();
-    gw_status status = gw_mesh_import_desc(&m.desc, desc, true, m.supply.why);
+    gw_status status = gw_mesh_import_desc(&m.desc, desc, true, m.memory.why);
     if (status == GW_OK)
         status = is_grid ? from_grid(&m, source, map) : from_outlines(&m, source, map);
     gw_float_mode_leave(mode);

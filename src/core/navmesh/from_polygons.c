@@ -8,7 +8,7 @@
 #include <math.h>
 
 typedef struct maker {
-    gw_supply supply;
+    gw_memory memory;
     int32_t tolerance;
     gw_face_list welded, made;
     gw_overlay overlay;
@@ -51,7 +51,7 @@ static gw_status add_concave(maker *m, uint32_t index)
     const gw_face *face = &m->welded.faces.items[index];
     const gw_face_vertex *vertices = m->welded.vertices.items;
     gw_overlay *overlay = &m->overlay;
-    gw_overlay_begin(overlay, m->supply.allocator, m->supply.why);
+    gw_overlay_begin(overlay, m->memory.allocator, m->memory.why);
     GW_TRY(gw_overlay_add_layer(overlay, face->area, GW_FILL_NONZERO));
     for (uint32_t i = face->first; i < face->first + face->count; i++)
         GW_TRY(gw_overlay_add(overlay, vertices[i].at, vertices[gw_face_next(face, i)].at,
@@ -61,19 +61,19 @@ static gw_status add_concave(maker *m, uint32_t index)
     if (overlay->crossed)
         return is_upright(m)
                    ? GW_OK
-                   : GW_FAIL(m->supply.why, GW_INVALID_ARGUMENT,
+                   : GW_FAIL(m->memory.why, GW_INVALID_ARGUMENT,
                              "face %u of polygons crosses itself, as seen from above", index);
 
-    GW_TRY(GW_SUPPLY(m->supply, m->heights, face->count));
+    GW_TRY(GW_RESERVE(m->memory, m->heights, face->count));
     for (uint32_t i = face->first; i < face->first + face->count; i++)
-        m->heights.items[gw_points_find(&overlay->net.points, vertices[i].at)] = vertices[i].height;
+        m->heights.items[gw_points_find(&overlay->cdt.points, vertices[i].at)] = vertices[i].height;
     for (uint32_t i = 0; i < overlay->pieces.count; i++) {
         const gw_corner *corner = overlay->corners.items + overlay->pieces.items[i].first;
         for (uint32_t k = 0; k < overlay->pieces.items[i].count; k++, corner++)
-            GW_TRY(GW_APPEND(m->supply, m->made.vertices,
+            GW_TRY(GW_APPEND(m->memory, m->made.vertices,
                              (gw_face_vertex){corner->at, m->heights.items[corner->vertex],
                                               corner->tag != GW_NONE}));
-        GW_TRY(gw_face_list_close(&m->made, face->area, m->supply));
+        GW_TRY(gw_face_list_close(&m->made, face->area, m->memory));
     }
     return GW_OK;
 }
@@ -92,8 +92,8 @@ static gw_status add_face(maker *m, uint32_t index)
     if (!gw_face_is_convex(m->welded.vertices.items, face))
         return add_concave(m, index);
     for (uint32_t i = 0; i < face->count; i++)
-        GW_TRY(GW_APPEND(m->supply, m->made.vertices, ring[i]));
-    return gw_face_list_close(&m->made, face->area, m->supply);
+        GW_TRY(GW_APPEND(m->memory, m->made.vertices, ring[i]));
+    return gw_face_list_close(&m->made, face->area, m->memory);
 }
 
 /* Whether two faces have the same vertices, wherever their lists start. */
@@ -115,7 +115,7 @@ static gw_status drop_repeats(maker *m)
     const uint32_t count = m->made.faces.count;
     gw_face *faces = m->made.faces.items;
     gw_face_vertex *vertices = m->made.vertices.items;
-    GW_TRY(GW_SUPPLY(m->supply, m->order, 2 * (uint64_t)count));
+    GW_TRY(GW_RESERVE(m->memory, m->order, 2 * (uint64_t)count));
     gw_keyed *order = m->order.items;
     for (uint32_t i = 0; i < count; i++) {
         order[i] = (gw_keyed){0, i};
@@ -138,7 +138,7 @@ static gw_status drop_repeats(maker *m)
         memmove(vertices + m->made.vertices.count, vertices + face.first,
                 face.count * sizeof *vertices);
         m->made.vertices.count += face.count;
-        GW_TRY(gw_face_list_close(&m->made, face.area, m->supply));
+        GW_TRY(gw_face_list_close(&m->made, face.area, m->memory));
     }
     return GW_OK;
 }
@@ -148,22 +148,22 @@ static GW_NOINLINE gw_status make(maker *m, const gw_mesh_desc *given, const gw_
 {
     gw_mesh_desc desc;
     gw_checked_geometry geometry;
-    GW_TRY(gw_mesh_import_desc(&desc, given, true, m->supply.why));
-    GW_TRY(gw_geometry_import(&geometry, polygons, 3, "polygons", m->supply.why));
+    GW_TRY(gw_mesh_import_desc(&desc, given, true, m->memory.why));
+    GW_TRY(gw_geometry_import(&geometry, polygons, 3, "polygons", m->memory.why));
     const gw_mesh_frame frame = gw_mesh_ready_frame(&desc, geometry.low, geometry.high);
     m->tolerance = gw_weld_tolerance(&frame, &geometry);
-    GW_TRY(gw_weld(&frame, &geometry, m->tolerance, m->supply, &m->welded));
+    GW_TRY(gw_weld(&frame, &geometry, m->tolerance, m->memory, &m->welded));
     bool any_floor = false;
     for (uint32_t i = 0; i < m->welded.faces.count; i++) {
         any_floor |= m->welded.faces.items[i].area != 0;
         GW_TRY(add_face(m, i));
     }
     if (any_floor && !m->made.faces.count)
-        return GW_FAIL(m->supply.why, GW_INVALID_ARGUMENT,
+        return GW_FAIL(m->memory.why, GW_INVALID_ARGUMENT,
                        "none of the polygons has any area as seen from above, where y is up");
-    gw_face_list_release(&m->welded, m->supply.allocator);
+    gw_face_list_release(&m->welded, m->memory.allocator);
     GW_TRY(drop_repeats(m));
-    return gw_face_list_to_mesh(&m->made, &frame, desc.costs, m->supply, map);
+    return gw_face_list_to_mesh(&m->made, &frame, desc.costs, m->memory, map);
 }
 
 gw_status gw_mesh_from_polygons(gw_context *context, const gw_mesh_desc *desc,
@@ -171,7 +171,7 @@ gw_status gw_mesh_from_polygons(gw_context *context, const gw_mesh_desc *desc,
 {
     GW_TRY(gw_map_begin_making(context, map));
     const gw_allocator *allocator = &context->allocator;
-    maker m = {.supply = {allocator, &context->message}};
+    maker m = {.memory = {allocator, &context->message}};
     const gw_float_mode mode = gw_float_mode_enter();
     const gw_status status = make(&m, desc, polygons, map);
     gw_float_mode_leave(mode);

@@ -151,7 +151,7 @@ gw_mesh_frame gw_mesh_ready_frame(const gw_mesh_desc *desc, gw_vec3 low, gw_vec3
 gw_status gw_mesh_start(const gw_allocator *allocator, const gw_mesh_frame *frame,
                         const uint32_t *costs, gw_mesh **mesh, gw_message *why);
 
-/* GW_OUT_OF_RANGE for a tile outside the world. */
+/* In mesh_calls.c. GW_OUT_OF_RANGE for a tile outside the world. */
 gw_status gw_mesh_tile_index(const gw_mesh *mesh, uint32_t x, uint32_t z, uint32_t *index,
                              gw_message *why);
 

@@ -77,15 +77,15 @@ static gw_kept_obstacle *tree_without(gw_kept_obstacle *root, const gw_kept_obst
 }
 
 static gw_status collect(gw_carver *carver, const gw_kept_obstacle *node, gw_xz_box box,
-                         gw_supply supply)
+                         gw_memory memory)
 {
     for (; node && gw_xz_boxes_meet(node->bounds, box); node = node->children[1]) {
         /* Higher areas lie over lower ones, and what blocks lies over all. */
         const uint64_t rank = (node->given.area - 1) & 0xFF;
         if (gw_xz_boxes_meet(node->box, box))
-            GW_TRY(GW_APPEND(supply, carver->found,
+            GW_TRY(GW_APPEND(memory, carver->found,
                              (gw_keyed){rank << 56 | node->hash >> 8, node->id}));
-        GW_TRY(collect(carver, node->children[0], box, supply));
+        GW_TRY(collect(carver, node->children[0], box, memory));
     }
     return GW_OK;
 }
@@ -108,10 +108,10 @@ static uint32_t count_overlaps(const gw_kept_obstacle *node, const gw_kept_obsta
 gw_status gw_mesh_find_obstacles(gw_mesh *mesh, gw_xz_box box, gw_message *why)
 {
     gw_carver *carver = mesh->obstacles.carver;
-    const gw_supply supply = {&mesh->map.allocator, why};
+    const gw_memory memory = {&mesh->map.allocator, why};
     carver->found.count = 0;
-    GW_TRY(collect(carver, mesh->obstacles.root, box, supply));
-    GW_TRY(GW_SUPPLY(supply, carver->found, 2 * carver->found.count));
+    GW_TRY(collect(carver, mesh->obstacles.root, box, memory));
+    GW_TRY(GW_RESERVE(memory, carver->found, 2 * carver->found.count));
     gw_sort_keyed(carver->found.items, carver->found.count);
     return GW_OK;
 }
@@ -191,17 +191,17 @@ static size_t bytes_of(const gw_kept_obstacle *kept)
 static gw_status make_room(gw_mesh *mesh, uint32_t id, gw_message *why)
 {
     gw_mesh_obstacles *all = &mesh->obstacles;
-    const gw_supply supply = {&mesh->map.allocator, why};
+    const gw_memory memory = {&mesh->map.allocator, why};
     if (!all->carver) {
-        all->carver = gw_allocate(supply.allocator, sizeof *all->carver);
+        all->carver = gw_allocate(memory.allocator, sizeof *all->carver);
         if (!all->carver)
             return gw_out_of_memory(why, sizeof *all->carver, "obstacles");
         *all->carver = (gw_carver){0};
     }
     while (all->used.count <= id / 64)
-        GW_TRY(GW_APPEND(supply, all->used, 0));
+        GW_TRY(GW_APPEND(memory, all->used, 0));
     while (all->slots.count <= id)
-        GW_TRY(GW_APPEND(supply, all->slots, NULL));
+        GW_TRY(GW_APPEND(memory, all->slots, NULL));
     return GW_OK;
 }
 

@@ -14,13 +14,13 @@ enum {
 
 void gw_overlay_begin(gw_overlay *overlay, const gw_allocator *allocator, gw_message *why)
 {
-    overlay->supply = (gw_supply){allocator, why};
+    overlay->memory = (gw_memory){allocator, why};
     overlay->layers.count = overlay->segments.count = 0;
 }
 
 void gw_overlay_release(gw_overlay *overlay, const gw_allocator *allocator)
 {
-    gw_delaunay_release(&overlay->net, allocator);
+    gw_delaunay_release(&overlay->cdt, allocator);
     GW_RELEASE_ALL(allocator, overlay->layers.items, overlay->segments.items, overlay->pieces.items,
                    overlay->corners.items, overlay->crossings.items, overlay->words.items);
     *overlay = (gw_overlay){0};
@@ -28,14 +28,14 @@ void gw_overlay_release(gw_overlay *overlay, const gw_allocator *allocator)
 
 gw_status gw_overlay_add_layer(gw_overlay *overlay, uint32_t area, gw_fill fill)
 {
-    return GW_APPEND(overlay->supply, overlay->layers, (gw_overlay_layer){area, fill, 0});
+    return GW_APPEND(overlay->memory, overlay->layers, (gw_overlay_layer){area, fill, 0});
 }
 
 gw_status gw_overlay_add(gw_overlay *overlay, gw_xz from, gw_xz to, uint32_t tag, bool fixed)
 {
     if (gw_xz_equal(from, to))
         return GW_OK;
-    return GW_APPEND(overlay->supply, overlay->segments,
+    return GW_APPEND(overlay->memory, overlay->segments,
                      (gw_overlay_segment){from, to, overlay->layers.count - 1, tag, fixed});
 }
 
@@ -50,33 +50,33 @@ gw_status gw_overlay_add_loop(gw_overlay *overlay, const gw_xz *points, uint32_t
 /* Triangulates the ends of the segments in `words`, and of no others. */
 static gw_status start_with_listed(gw_overlay *overlay)
 {
-    gw_points *points = &overlay->net.points;
+    gw_points *points = &overlay->cdt.points;
     points->at.count = 0;
     for (uint32_t i = 0; i < overlay->words.count; i++) {
         const gw_overlay_segment *segment = &overlay->segments.items[overlay->words.items[i]];
-        GW_TRY(GW_APPEND(overlay->supply, points->at, segment->from));
-        GW_TRY(GW_APPEND(overlay->supply, points->at, segment->to));
+        GW_TRY(GW_APPEND(overlay->memory, points->at, segment->from));
+        GW_TRY(GW_APPEND(overlay->memory, points->at, segment->to));
     }
-    return gw_delaunay_start(&overlay->net, overlay->supply);
+    return gw_delaunay_start(&overlay->cdt, overlay->memory);
 }
 
 static gw_status note_crossings(gw_overlay *overlay, const gw_overlay_segment *segment)
 {
-    gw_delaunay *net = &overlay->net;
-    const uint32_t to = gw_points_find(&net->points, segment->to);
-    for (uint32_t from = gw_points_find(&net->points, segment->from); from != to;) {
-        GW_TRY(gw_delaunay_walk(net, &from, to));
-        for (const uint32_t *half = net->cut.items; half < net->cut.items + net->cut.count;
+    gw_delaunay *cdt = &overlay->cdt;
+    const uint32_t to = gw_points_find(&cdt->points, segment->to);
+    for (uint32_t from = gw_points_find(&cdt->points, segment->from); from != to;) {
+        GW_TRY(gw_delaunay_walk(cdt, &from, to));
+        for (const uint32_t *half = cdt->cut.items; half < cdt->cut.items + cdt->cut.count;
              half++) {
             gw_xz at;
-            if (gw_edge_is_marked(net, *half) &&
-                gw_segments_cross(segment->from, segment->to, gw_half_start(net, *half),
-                                  gw_half_start(net, *half ^ 1), &at))
-                GW_TRY(GW_APPEND(overlay->supply, overlay->crossings, at));
+            if (gw_edge_is_marked(cdt, *half) &&
+                gw_segments_cross(segment->from, segment->to, gw_half_start(cdt, *half),
+                                  gw_half_start(cdt, *half ^ 1), &at))
+                GW_TRY(GW_APPEND(overlay->memory, overlay->crossings, at));
         }
     }
     if (overlay->crossings.count > GW_MESH_MAX_POLYGONS)
-        return GW_FAIL(overlay->supply.why, GW_LIMIT_EXCEEDED,
+        return GW_FAIL(overlay->memory.why, GW_LIMIT_EXCEEDED,
                        "the outlines cross more than %u times", GW_MESH_MAX_POLYGONS);
     return GW_OK;
 }
@@ -86,12 +86,12 @@ static gw_status note_crossings(gw_overlay *overlay, const gw_overlay_segment *s
  * so the work follows the number of segments and crossings. */
 static gw_status find_crossings(gw_overlay *overlay)
 {
-    gw_delaunay *net = &overlay->net;
+    gw_delaunay *cdt = &overlay->cdt;
     const gw_overlay_segment *segments = overlay->segments.items;
     overlay->crossings.count = overlay->words.count = 0;
     for (uint32_t i = 0; i < overlay->segments.count; i++)
         if (!segments[i].fixed)
-            GW_TRY(GW_APPEND(overlay->supply, overlay->words, i));
+            GW_TRY(GW_APPEND(overlay->memory, overlay->words, i));
     uint32_t *listed = overlay->words.items;
     while (overlay->words.count > 1) {
         GW_TRY(start_with_listed(overlay));
@@ -99,8 +99,8 @@ static gw_status find_crossings(gw_overlay *overlay)
         for (uint32_t i = 0; i < overlay->words.count; i++) {
             const gw_overlay_segment *segment = &segments[listed[i]];
             bool blocked = false;
-            GW_TRY(gw_delaunay_constrain(net, gw_points_find(&net->points, segment->from),
-                                         gw_points_find(&net->points, segment->to), 0, &blocked));
+            GW_TRY(gw_delaunay_constrain(cdt, gw_points_find(&cdt->points, segment->from),
+                                         gw_points_find(&cdt->points, segment->to), 0, &blocked));
             if (blocked)
                 listed[left++] = listed[i];
         }
@@ -115,14 +115,14 @@ static gw_status find_crossings(gw_overlay *overlay)
  * every crossing is a vertex, no two bent segments cross. */
 static gw_status snap(gw_overlay *overlay, uint32_t index, bool *blocked)
 {
-    gw_delaunay *net = &overlay->net;
-    gw_points *points = &net->points;
+    gw_delaunay *cdt = &overlay->cdt;
+    gw_points *points = &cdt->points;
     const gw_overlay_segment *segment = &overlay->segments.items[index];
     if (segment->fixed)
-        return gw_delaunay_constrain(net, gw_points_find(points, segment->from),
+        return gw_delaunay_constrain(cdt, gw_points_find(points, segment->from),
                                      gw_points_find(points, segment->to), index, blocked);
-    GW_TRY(gw_points_near(points, segment->from, segment->to, 1, overlay->supply));
-    GW_TRY(GW_SUPPLY(overlay->supply, points->near, 2 * (uint64_t)points->near.count));
+    GW_TRY(gw_points_near(points, segment->from, segment->to, 1, overlay->memory));
+    GW_TRY(GW_RESERVE(overlay->memory, points->near, 2 * (uint64_t)points->near.count));
     gw_keyed *stops = points->near.items;
     uint32_t count = 0;
     for (uint32_t i = 0; i < points->near.count; i++) {
@@ -133,22 +133,22 @@ static gw_status snap(gw_overlay *overlay, uint32_t index, bool *blocked)
     }
     gw_sort_keyed(stops, count);
     for (uint32_t i = 1; i < count; i++)
-        GW_TRY(gw_delaunay_constrain(net, stops[i - 1].item, stops[i].item, index, blocked));
+        GW_TRY(gw_delaunay_constrain(cdt, stops[i - 1].item, stops[i].item, index, blocked));
     return GW_OK;
 }
 
 static gw_status try_triangulating(gw_overlay *overlay, bool *blocked)
 {
-    gw_points *points = &overlay->net.points;
+    gw_points *points = &overlay->cdt.points;
     const uint32_t count = overlay->segments.count;
-    GW_TRY(GW_SUPPLY(overlay->supply, points->at, (uint64_t)count + overlay->crossings.count + 4));
+    GW_TRY(GW_RESERVE(overlay->memory, points->at, (uint64_t)count + overlay->crossings.count + 4));
     /* In closed loops, every end is also a start. */
     for (uint32_t i = 0; i < count; i++)
         points->at.items[i] = overlay->segments.items[i].from;
     for (uint32_t i = 0; i < overlay->crossings.count; i++)
         points->at.items[count + i] = overlay->crossings.items[i];
     points->at.count = count + overlay->crossings.count;
-    GW_TRY(gw_delaunay_start(&overlay->net, overlay->supply));
+    GW_TRY(gw_delaunay_start(&overlay->cdt, overlay->memory));
     *blocked = false;
     for (uint32_t i = 0; i < count && !*blocked; i++)
         GW_TRY(snap(overlay, i, blocked));
@@ -173,8 +173,8 @@ static void wind(gw_overlay *overlay, uint32_t index, int32_t change)
 /* Goes over an edge, into a half's triangle. */
 static void enter(gw_overlay *overlay, uint32_t half)
 {
-    gw_half *halves = overlay->net.halves.items;
-    const gw_mark *marks = overlay->net.marks.items;
+    gw_half_edge *halves = overlay->cdt.halves.items;
+    const gw_mark *marks = overlay->cdt.marks.items;
     for (uint32_t back = 0; back < 2; back++)
         for (uint32_t mark = halves[half ^ back].marks; mark != GW_NONE; mark = marks[mark].next)
             wind(overlay, overlay->segments.items[marks[mark].segment].layer, back ? -1 : 1);
@@ -187,12 +187,12 @@ static void enter(gw_overlay *overlay, uint32_t half)
 static gw_status paint(gw_overlay *overlay)
 {
     const uint32_t nodes = 2 * overlay->layers.count + 2;
-    GW_TRY(GW_SUPPLY(overlay->supply, overlay->words, nodes));
+    GW_TRY(GW_RESERVE(overlay->memory, overlay->words, nodes));
     memset(overlay->words.items, 0, nodes * sizeof *overlay->words.items);
     for (uint32_t i = 0; i < overlay->layers.count; i++)
         wind(overlay, i, 0);
-    gw_half *halves = overlay->net.halves.items;
-    for (uint32_t i = 0; i < overlay->net.halves.count; i++)
+    gw_half_edge *halves = overlay->cdt.halves.items;
+    for (uint32_t i = 0; i < overlay->cdt.halves.count; i++)
         halves[i].area = i < GW_BOX_HALVES && i % 2 ? 0 : UNPAINTED;
     uint32_t half = 0;
     enter(overlay, half);
@@ -224,19 +224,19 @@ gw_status gw_overlay_triangulate(gw_overlay *overlay)
 
 static uint32_t tag_of(const gw_overlay *overlay, uint32_t half)
 {
-    const gw_mark *marks = overlay->net.marks.items;
+    const gw_mark *marks = overlay->cdt.marks.items;
     uint32_t tag = GW_NONE;
-    for (uint32_t i = overlay->net.halves.items[half].marks; i != GW_NONE; i = marks[i].next)
+    for (uint32_t i = overlay->cdt.halves.items[half].marks; i != GW_NONE; i = marks[i].next)
         tag = GW_MIN(tag, overlay->segments.items[marks[i].segment].tag);
     return tag;
 }
 
 /* Whether the corner at a half's start would be convex without its edge. */
-static bool can_spare(const gw_delaunay *net, const uint32_t *before, uint32_t half)
+static bool can_spare(const gw_delaunay *cdt, const uint32_t *before, uint32_t half)
 {
-    const gw_xz from = gw_half_start(net, before[half]);
-    const gw_xz at = gw_half_start(net, half);
-    const gw_xz to = gw_half_start(net, net->halves.items[half ^ 1].next ^ 1);
+    const gw_xz from = gw_half_start(cdt, before[half]);
+    const gw_xz at = gw_half_start(cdt, half);
+    const gw_xz to = gw_half_start(cdt, cdt->halves.items[half ^ 1].next ^ 1);
     const int64_t turn = gw_xz_cross(from, at, to);
     return turn > 0 || (turn == 0 && gw_xz_dot(at, from, to) < 0);
 }
@@ -245,28 +245,28 @@ static bool can_spare(const gw_delaunay *net, const uint32_t *before, uint32_t h
  * which leaves fewer pieces, and rounder. */
 static gw_status drop_edges(gw_overlay *overlay)
 {
-    gw_delaunay *net = &overlay->net;
-    gw_half *halves = net->halves.items;
-    GW_TRY(GW_SUPPLY(overlay->supply, overlay->words, net->halves.count));
+    gw_delaunay *cdt = &overlay->cdt;
+    gw_half_edge *halves = cdt->halves.items;
+    GW_TRY(GW_RESERVE(overlay->memory, overlay->words, cdt->halves.count));
     uint32_t *before = overlay->words.items;
-    for (uint32_t half = 0; half < net->halves.count; half++)
+    for (uint32_t half = 0; half < cdt->halves.count; half++)
         before[halves[half].next] = half;
-    net->points.near.count = 0;
-    for (uint32_t half = GW_BOX_HALVES; half < net->halves.count; half += 2) {
+    cdt->points.near.count = 0;
+    for (uint32_t half = GW_BOX_HALVES; half < cdt->halves.count; half += 2) {
         if (!halves[half].area || halves[half].area != halves[half ^ 1].area ||
             (tag_of(overlay, half) & tag_of(overlay, half ^ 1)) != GW_NONE)
             continue;
-        const gw_xz to = gw_half_start(net, half ^ 1);
+        const gw_xz to = gw_half_start(cdt, half ^ 1);
         GW_TRY(GW_APPEND(
-            overlay->supply, net->points.near,
-            (gw_keyed){~(uint64_t)gw_xz_squared_distance(gw_half_start(net, half), to), half}));
+            overlay->memory, cdt->points.near,
+            (gw_keyed){~(uint64_t)gw_xz_squared_distance(gw_half_start(cdt, half), to), half}));
     }
-    const uint32_t count = net->points.near.count;
-    GW_TRY(GW_SUPPLY(overlay->supply, net->points.near, 2 * (uint64_t)count));
-    gw_sort_keyed(net->points.near.items, count);
+    const uint32_t count = cdt->points.near.count;
+    GW_TRY(GW_RESERVE(overlay->memory, cdt->points.near, 2 * (uint64_t)count));
+    gw_sort_keyed(cdt->points.near.items, count);
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t edge = net->points.near.items[i].item;
-        if (!can_spare(net, before, edge) || !can_spare(net, before, edge ^ 1))
+        const uint32_t edge = cdt->points.near.items[i].item;
+        if (!can_spare(cdt, before, edge) || !can_spare(cdt, before, edge ^ 1))
             continue;
         for (uint32_t half = edge; half < edge + 2; half++) {
             halves[before[half]].next = halves[half ^ 1].next;
@@ -280,30 +280,30 @@ static gw_status drop_edges(gw_overlay *overlay)
 gw_status gw_overlay_merge(gw_overlay *overlay)
 {
     GW_TRY(drop_edges(overlay));
-    const gw_delaunay *net = &overlay->net;
-    gw_half *halves = net->halves.items;
+    const gw_delaunay *cdt = &overlay->cdt;
+    gw_half_edge *halves = cdt->halves.items;
     overlay->pieces.count = overlay->corners.count = 0;
     /* By vertex, so that pieces which are close in the plane are close in memory. */
-    for (uint32_t vertex = 0; vertex < net->points.at.count; vertex++)
-        net->spokes.items[vertex] = GW_NONE;
-    for (uint32_t half = GW_BOX_HALVES; half < net->halves.count; half++)
+    for (uint32_t vertex = 0; vertex < cdt->points.at.count; vertex++)
+        cdt->spokes.items[vertex] = GW_NONE;
+    for (uint32_t half = GW_BOX_HALVES; half < cdt->halves.count; half++)
         if (halves[half].area && halves[half].flags != GONE) {
-            overlay->words.items[half] = net->spokes.items[halves[half].vertex];
-            net->spokes.items[halves[half].vertex] = half;
+            overlay->words.items[half] = cdt->spokes.items[halves[half].vertex];
+            cdt->spokes.items[halves[half].vertex] = half;
         }
-    for (uint32_t vertex = 0; vertex < net->points.at.count; vertex++)
-        for (uint32_t start = net->spokes.items[vertex]; start != GW_NONE;
+    for (uint32_t vertex = 0; vertex < cdt->points.at.count; vertex++)
+        for (uint32_t start = cdt->spokes.items[vertex]; start != GW_NONE;
              start = overlay->words.items[start]) {
             gw_piece piece = {overlay->corners.count, 0, halves[start].area};
             for (uint32_t half = start; halves[half].flags != GONE; half = halves[half].next) {
                 halves[half].flags = GONE;
                 piece.count++;
-                GW_TRY(GW_APPEND(overlay->supply, overlay->corners,
-                                 (gw_corner){gw_half_start(net, half), halves[half].vertex,
+                GW_TRY(GW_APPEND(overlay->memory, overlay->corners,
+                                 (gw_corner){gw_half_start(cdt, half), halves[half].vertex,
                                              tag_of(overlay, half), halves[half ^ 1].area != 0}));
             }
             if (piece.count)
-                GW_TRY(GW_APPEND(overlay->supply, overlay->pieces, piece));
+                GW_TRY(GW_APPEND(overlay->memory, overlay->pieces, piece));
         }
     return GW_OK;
 }

@@ -33,17 +33,17 @@ typedef struct gw_piece {
 /* With the edge to its piece's next corner. */
 typedef struct gw_corner {
     gw_xz at;
-    uint32_t vertex; /* its number among the net's points */
+    uint32_t vertex; /* its number among the triangulation's points */
     uint32_t tag;    /* of a segment that runs the same way along the edge, or GW_NONE */
     bool open;       /* another piece lies beyond */
 } gw_corner;
 
 /* Start from zeros. It keeps its memory from one use to the next. */
 typedef struct gw_overlay {
-    gw_supply supply;
+    gw_memory memory;
     GW_LIST(gw_overlay_layer) layers;
     GW_LIST(gw_overlay_segment) segments;
-    gw_delaunay net;
+    gw_delaunay cdt;
     bool crossed; /* some segments had to be cut where they cross */
     GW_LIST(gw_piece) pieces;
     GW_LIST(gw_corner) corners;
@@ -67,11 +67,11 @@ gw_status gw_overlay_add(gw_overlay *overlay, gw_xz from, gw_xz to, uint32_t tag
 /* Adds a loop, with no tags. */
 gw_status gw_overlay_add_loop(gw_overlay *overlay, const gw_xz *points, uint32_t count);
 
-/* Fills `net`, and gives each of its halves the area on its left. No segment moves by more than
+/* Fills `cdt`, and gives each of its halves the area on its left. No segment moves by more than
  * half a unit along x or z. */
 gw_status gw_overlay_triangulate(gw_overlay *overlay);
 
-/* Then fills `pieces` and `corners`, and spoils `net`, but for its points. */
+/* Then fills `pieces` and `corners`, and spoils `cdt`, but for its points. */
 gw_status gw_overlay_merge(gw_overlay *overlay);
 
 #endif

@@ -19,9 +19,9 @@ typedef struct gw_xz {
 } gw_xz;
 
 /* A point or a direction that need not be on the lattice. */
-typedef struct gw_place {
+typedef struct gw_vec2 {
     double x, z;
-} gw_place;
+} gw_vec2;
 
 /* With its edges. */
 typedef struct gw_xz_box {

@@ -21,10 +21,10 @@ uint64_t gw_xz_morton(gw_xz at)
     return spread_bits(at.x) | spread_bits(at.z) << 1;
 }
 
-static gw_status sort_points(gw_points *points, gw_supply supply)
+static gw_status sort_points(gw_points *points, gw_memory memory)
 {
     const uint32_t count = points->at.count;
-    GW_TRY(GW_SUPPLY(supply, points->near, 2 * (uint64_t)count));
+    GW_TRY(GW_RESERVE(memory, points->near, 2 * (uint64_t)count));
     gw_keyed *order = points->near.items;
     gw_xz *at = points->at.items;
     for (uint32_t i = 0; i < count; i++)
@@ -40,13 +40,13 @@ static gw_status sort_points(gw_points *points, gw_supply supply)
     return GW_OK;
 }
 
-gw_status gw_points_index(gw_points *points, gw_supply supply)
+gw_status gw_points_index(gw_points *points, gw_memory memory)
 {
-    GW_TRY(sort_points(points, supply));
+    GW_TRY(sort_points(points, memory));
     uint32_t leaves = 1;
     while (leaves * RUN < points->at.count)
         leaves *= 2;
-    GW_TRY(GW_SUPPLY(supply, points->boxes, 2 * leaves));
+    GW_TRY(GW_RESERVE(memory, points->boxes, 2 * leaves));
     points->boxes.count = 2 * leaves;
     gw_xz_box *boxes = points->boxes.items;
     for (uint32_t i = leaves; i < 2 * leaves; i++)
@@ -85,7 +85,7 @@ static bool is_near(gw_xz a, gw_xz b, gw_xz_box around, int64_t slack, gw_xz_box
     return gw_xz_cross(a, b, left) >= -slack && gw_xz_cross(a, b, right) <= slack;
 }
 
-gw_status gw_points_near(gw_points *points, gw_xz a, gw_xz b, int32_t reach, gw_supply supply)
+gw_status gw_points_near(gw_points *points, gw_xz a, gw_xz b, int32_t reach, gw_memory memory)
 {
     const gw_xz_box around = gw_box_grown(gw_segment_box(a, b), reach);
     const int64_t slack = gw_segment_span(a, b) * reach;
@@ -102,7 +102,7 @@ gw_status gw_points_near(gw_points *points, gw_xz a, gw_xz b, int32_t reach, gw_
             for (uint32_t i = first; i < GW_MIN(first + RUN, points->at.count); i++) {
                 const gw_xz at = points->at.items[i];
                 if (is_near(a, b, around, slack, (gw_xz_box){at, at}))
-                    GW_TRY(GW_APPEND(supply, points->near, (gw_keyed){0, i}));
+                    GW_TRY(GW_APPEND(memory, points->near, (gw_keyed){0, i}));
             }
         }
         /* On to the next node that is not under this one. */

@@ -6,17 +6,17 @@
 #include "core/navmesh/plane.h"
 
 /* Where a job gets its memory, and says why it failed. */
-typedef struct gw_supply {
+typedef struct gw_memory {
     const gw_allocator *allocator;
     gw_message *why;
-} gw_supply;
+} gw_memory;
 
-#define GW_SUPPLY(supply, list, total)                                                             \
-    GW_LIST_RESERVE(list, total, (supply).allocator, (supply).why)
+#define GW_RESERVE(memory, list, total)                                                            \
+    GW_LIST_RESERVE(list, total, (memory).allocator, (memory).why)
 
 /* Adds an item to a list, and yields a status. */
-#define GW_APPEND(supply, list, ...)                                                               \
-    (GW_SUPPLY(supply, list, (uint64_t)(list).count + 1) == GW_OK                                  \
+#define GW_APPEND(memory, list, ...)                                                               \
+    (GW_RESERVE(memory, list, (uint64_t)(list).count + 1) == GW_OK                                 \
          ? ((list).items[(list).count++] = (__VA_ARGS__), (gw_status)GW_OK)                        \
          : (gw_status)GW_OUT_OF_MEMORY)
 
@@ -31,13 +31,13 @@ typedef struct gw_points {
 uint64_t gw_xz_morton(gw_xz at);
 
 /* Sorts the points in that order, and drops repeats. */
-gw_status gw_points_index(gw_points *points, gw_supply supply);
+gw_status gw_points_index(gw_points *points, gw_memory memory);
 
 /* The number of one that is there. */
 uint32_t gw_points_find(const gw_points *points, gw_xz at);
 
 /* Lists the points within `reach` of the segment along x and z, with their numbers as items. */
-gw_status gw_points_near(gw_points *points, gw_xz a, gw_xz b, int32_t reach, gw_supply supply);
+gw_status gw_points_near(gw_points *points, gw_xz a, gw_xz b, int32_t reach, gw_memory memory);
 
 void gw_points_release(gw_points *points, const gw_allocator *allocator);
 

@@ -12,74 +12,73 @@
 #define ROUND_TURN 0.923
 #define SHARP_TURN (-0.5)
 
-gw_xz gw_place_rounded(gw_place place)
+gw_xz gw_vec2_rounded(gw_vec2 place)
 {
     return (gw_xz){(int32_t)floor(place.x + 0.5), (int32_t)floor(place.z + 0.5)};
 }
 
-static gw_place unit_of(double x, double z)
+static gw_vec2 unit_of(double x, double z)
 {
     const double scale = fabs(x) + fabs(z); /* lest the squares vanish */
     x /= scale;
     z /= scale;
     const double length = sqrt(x * x + z * z);
-    return (gw_place){x / length, z / length};
+    return (gw_vec2){x / length, z / length};
 }
 
-gw_place gw_right_of(gw_place a, gw_place b)
+gw_vec2 gw_right_of(gw_vec2 a, gw_vec2 b)
 {
     return unit_of(b.z - a.z, a.x - b.x);
 }
 
-static double cosine_between(gw_place a, gw_place b)
+static double cosine_between(gw_vec2 a, gw_vec2 b)
 {
     return a.x * b.x + a.z * b.z;
 }
 
-uint32_t gw_round_corner(gw_place corner, gw_place from, gw_place to, double distance,
-                         gw_place points[GW_ARC_POINTS])
+uint32_t gw_round_corner(gw_vec2 corner, gw_vec2 from, gw_vec2 to, double distance,
+                         gw_vec2 points[GW_ARC_POINTS])
 {
     const double least = distance > GW_ROUNDING_MARGIN ? ROUND_TURN : SHARP_TURN;
-    gw_place normals[GW_ARC_POINTS + 1] = {from};
+    gw_vec2 normals[GW_ARC_POINTS + 1] = {from};
     normals[GW_ARC_POINTS] = to;
     uint32_t step = GW_ARC_POINTS;
     for (; step > 1 && cosine_between(from, normals[step]) < least; step /= 2)
         for (uint32_t i = 0; i < GW_ARC_POINTS; i += step) {
             /* The normals' sum and the tangents' difference both halve the turn, and one is long.
              */
-            const gw_place a = normals[i];
-            const gw_place b = normals[i + step];
+            const gw_vec2 a = normals[i];
+            const gw_vec2 b = normals[i + step];
             normals[i + step / 2] = unit_of(a.x + b.x + (b.z - a.z), a.z + b.z + (a.x - b.x));
         }
     for (uint32_t i = 0; i < GW_ARC_POINTS; i += step) {
-        const gw_place a = normals[i];
-        const gw_place b = normals[i + step];
+        const gw_vec2 a = normals[i];
+        const gw_vec2 b = normals[i + step];
         const double scale = distance / (1 + cosine_between(a, b));
         points[i / step] =
-            (gw_place){corner.x + (a.x + b.x) * scale, corner.z + (a.z + b.z) * scale};
+            (gw_vec2){corner.x + (a.x + b.x) * scale, corner.z + (a.z + b.z) * scale};
     }
     return GW_ARC_POINTS / step;
 }
 
 typedef struct loop {
-    gw_place at[GW_OUTLINE_POINTS + 1];
+    gw_vec2 at[GW_OUTLINE_POINTS + 1];
     uint32_t count;
 } loop;
 
-static bool turns_left(gw_place a, gw_place b, gw_place c, bool on_lattice)
+static bool turns_left(gw_vec2 a, gw_vec2 b, gw_vec2 c, bool on_lattice)
 {
-    return on_lattice
-               ? gw_xz_cross(gw_place_rounded(a), gw_place_rounded(b), gw_place_rounded(c)) > 0
-               : (b.x - a.x) * (c.z - b.z) > (b.z - a.z) * (c.x - b.x);
+    return on_lattice ? gw_xz_cross(gw_vec2_rounded(a), gw_vec2_rounded(b), gw_vec2_rounded(c)) > 0
+                      : (b.x - a.x) * (c.z - b.z) > (b.z - a.z) * (c.x - b.x);
 }
 
 /* Andrew's (1979) two chains. It leaves `points` sorted, with no repeats. */
 static void take_hull(loop *points, bool on_lattice, loop *hull)
 {
-    gw_place *at = points->at;
+    gw_vec2 *at = points->at;
     uint32_t count = 0;
     for (uint32_t i = 0; i < points->count; i++) {
-        const gw_place p = at[i];
+        const gw_vec2 p = at[i];
         uint32_t k = count;
         while (k && (p.x < at[k - 1].x || (p.x == at[k - 1].x && p.z < at[k - 1].z)))
             k--;
@@ -90,7 +89,7 @@ static void take_hull(loop *points, bool on_lattice, loop *hull)
     }
     hull->count = 0;
     for (uint32_t i = 0, kept = 1; i + 1 < 2 * count; i++) {
-        const gw_place p = at[i < count ? i : 2 * count - 2 - i];
+        const gw_vec2 p = at[i < count ? i : 2 * count - 2 - i];
         kept = i == count ? hull->count : kept;
         while (hull->count > kept &&
                !turns_left(hull->at[hull->count - 2], hull->at[hull->count - 1], p, on_lattice))
@@ -102,14 +101,14 @@ static void take_hull(loop *points, bool on_lattice, loop *hull)
 
 static void grow(const loop *hull, double distance, loop *grown)
 {
-    static const gw_place axes[4] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
+    static const gw_vec2 axes[4] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
     const uint32_t count = hull->count;
     grown->count = 0;
     for (uint32_t i = 0; i < (count == 1 ? 4 : count); i++) {
-        const gw_place at = hull->at[i % count];
-        const gw_place from =
+        const gw_vec2 at = hull->at[i % count];
+        const gw_vec2 from =
             count > 1 ? gw_right_of(hull->at[(i + count - 1) % count], at) : axes[i];
-        const gw_place to =
+        const gw_vec2 to =
             count > 1 ? gw_right_of(at, hull->at[(i + 1) % count]) : axes[(i + 1) % 4];
         /* Only a hull that rounding has dented could run out of room. */
         if (grown->count + GW_ARC_POINTS + 4 <= GW_OUTLINE_POINTS)
@@ -122,14 +121,14 @@ static void clip_and_turn(const loop *from, double limit, loop *to)
 {
     to->count = 0;
     for (uint32_t i = 0; i < from->count && to->count + 2 <= GW_OUTLINE_POINTS; i++) {
-        const gw_place a = from->at[i];
-        const gw_place b = from->at[i + 1 < from->count ? i + 1 : 0];
+        const gw_vec2 a = from->at[i];
+        const gw_vec2 b = from->at[i + 1 < from->count ? i + 1 : 0];
         if (a.x <= limit)
-            to->at[to->count++] = (gw_place){a.z, -a.x};
+            to->at[to->count++] = (gw_vec2){a.z, -a.x};
         if ((a.x <= limit) != (b.x <= limit)) {
             const double z = a.z + (b.z - a.z) * ((limit - a.x) / (b.x - a.x));
             to->at[to->count++] =
-                (gw_place){GW_MIN(GW_MAX(z, GW_MIN(a.z, b.z)), GW_MAX(a.z, b.z)), -limit};
+                (gw_vec2){GW_MIN(GW_MAX(z, GW_MIN(a.z, b.z)), GW_MAX(a.z, b.z)), -limit};
         }
     }
 }
@@ -148,8 +147,8 @@ static bool place_points(const gw_mesh_frame *frame, const gw_mesh_obstacle *obs
     for (size_t i = 0; i < points->count; i++) {
         const double along = given[2 * i] * turn.cosine + given[2 * i + 1] * turn.sine;
         const double across = given[2 * i + 1] * turn.cosine - given[2 * i] * turn.sine;
-        const gw_place at = {(obstacle->base.x - frame->low.x + along) / frame->unit,
-                             (obstacle->base.z - frame->low.z + across) / frame->unit};
+        const gw_vec2 at = {(obstacle->base.x - frame->low.x + along) / frame->unit,
+                            (obstacle->base.z - frame->low.z + across) / frame->unit};
         whole &= at.x == floor(at.x) && at.z == floor(at.z);
         points->at[i] = at;
     }
@@ -176,11 +175,11 @@ uint32_t gw_obstacle_outline(const gw_mesh_frame *frame, const gw_mesh_obstacle 
         clip_and_turn(&hull, limit, &points);
     }
     for (uint32_t i = 0; i < points.count; i++) {
-        const gw_xz at = gw_place_rounded(points.at[i]);
-        points.at[i] = (gw_place){at.x, at.z};
+        const gw_xz at = gw_vec2_rounded(points.at[i]);
+        points.at[i] = (gw_vec2){at.x, at.z};
     }
     take_hull(&points, true, &hull);
     for (uint32_t i = 0; i < hull.count; i++)
-        outline[i] = gw_place_rounded(hull.at[i]);
+        outline[i] = gw_vec2_rounded(hull.at[i]);
     return hull.count < 3 ? 0 : hull.count;
 }

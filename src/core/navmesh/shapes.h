@@ -10,16 +10,16 @@
 #define GW_ARC_POINTS 8
 #define GW_OUTLINE_POINTS (GW_ARC_POINTS * GW_MESH_MAX_OBSTACLE_POINTS + 4)
 
-gw_xz gw_place_rounded(gw_place place);
+gw_xz gw_vec2_rounded(gw_vec2 place);
 
 /* The unit vector to the right of the way from a to b. */
-gw_place gw_right_of(gw_place a, gw_place b);
+gw_vec2 gw_right_of(gw_vec2 a, gw_vec2 b);
 
 /* Goes anticlockwise round a corner between two unit normals, at no less than `distance` from it
  * and at most 2% more. The first and last points are on the tangents at those normals. Returns
  * how many there are. */
-uint32_t gw_round_corner(gw_place corner, gw_place from, gw_place to, double distance,
-                         gw_place points[GW_ARC_POINTS]);
+uint32_t gw_round_corner(gw_vec2 corner, gw_vec2 from, gw_vec2 to, double distance,
+                         gw_vec2 points[GW_ARC_POINTS]);
 
 /* What a checked obstacle takes from the ground, cut off outside the lattice: anticlockwise and
  * strictly convex. Returns the number of points, which is 0 if it has no area. */

@@ -10,13 +10,13 @@
  * than this share of the mean edge. */
 #define MOST_OF_AN_EDGE (1.0 / 64)
 
-gw_status gw_face_list_close(gw_face_list *list, uint32_t area, gw_supply supply)
+gw_status gw_face_list_close(gw_face_list *list, uint32_t area, gw_memory memory)
 {
     const gw_face last =
         list->faces.count ? list->faces.items[list->faces.count - 1] : (gw_face){0};
     const uint32_t first = last.first + last.count;
     return GW_APPEND(
-        supply, list->faces,
+        memory, list->faces,
         (gw_face){.first = first, .count = list->vertices.count - first, .area = area});
 }
 
@@ -27,17 +27,17 @@ void gw_face_list_release(gw_face_list *list, const gw_allocator *allocator)
 }
 
 gw_status gw_face_list_to_mesh(const gw_face_list *list, const gw_mesh_frame *frame,
-                               const uint32_t *costs, gw_supply supply, gw_map **map)
+                               const uint32_t *costs, gw_memory memory, gw_map **map)
 {
     const gw_faces faces = gw_faces_of(list);
     gw_mesh *mesh;
-    GW_TRY(gw_mesh_start(supply.allocator, frame, costs, &mesh, supply.why));
+    GW_TRY(gw_mesh_start(memory.allocator, frame, costs, &mesh, memory.why));
     gw_tile *tile;
     const gw_status status =
-        gw_tile_make(supply.allocator, &faces, gw_mesh_tile_box(frame, 0), &tile, supply.why);
+        gw_tile_make(memory.allocator, &faces, gw_mesh_tile_box(frame, 0), &tile, memory.why);
     if (status == GW_OK)
         gw_mesh_put_tile(mesh, 0, tile);
-    return gw_mesh_finish(mesh, status, map, supply.why);
+    return gw_mesh_finish(mesh, status, map, memory.why);
 }
 
 static bool has_six_decimals(double number)
@@ -73,7 +73,7 @@ int32_t gw_weld_tolerance(const gw_mesh_frame *frame, const gw_checked_geometry 
 }
 
 typedef struct welder {
-    gw_supply supply;
+    gw_memory memory;
     int32_t tolerance;
     gw_face_list given;
     gw_points points;
@@ -84,8 +84,8 @@ static gw_status read_faces(welder *w, const gw_mesh_frame *frame,
                             const gw_checked_geometry *geometry)
 {
     const uint8_t *walls = geometry->given.walls;
-    GW_TRY(GW_SUPPLY(w->supply, w->given.vertices, geometry->given.index_count));
-    GW_TRY(GW_SUPPLY(w->supply, w->points.at, geometry->given.index_count));
+    GW_TRY(GW_RESERVE(w->memory, w->given.vertices, geometry->given.index_count));
+    GW_TRY(GW_RESERVE(w->memory, w->points.at, geometry->given.index_count));
     size_t index = 0;
     for (size_t face = 0; face < geometry->given.face_count; face++) {
         const uint32_t area = gw_geometry_area(geometry, face);
@@ -94,22 +94,22 @@ static gw_status read_faces(welder *w, const gw_mesh_frame *frame,
         for (; index < end && (area || geometry->axes == 2); index++) {
             const gw_vec3 p = gw_geometry_vertex(geometry, index);
             const gw_xz at = gw_mesh_to_lattice(frame, p.x, p.z);
-            GW_TRY(GW_APPEND(w->supply, w->points.at, at));
+            GW_TRY(GW_APPEND(w->memory, w->points.at, at));
             GW_TRY(GW_APPEND(
-                w->supply, w->given.vertices,
+                w->memory, w->given.vertices,
                 (gw_face_vertex){at, (float)(p.y - frame->low.y), walls && walls[index]}));
         }
         index = end;
-        GW_TRY(gw_face_list_close(&w->given, area, w->supply));
+        GW_TRY(gw_face_list_close(&w->given, area, w->memory));
     }
-    return gw_points_index(&w->points, w->supply);
+    return gw_points_index(&w->points, w->memory);
 }
 
 /* Each point that is left leads those about it, so none moves further than the tolerance. */
 static gw_status gather(welder *w)
 {
     gw_points *points = &w->points;
-    GW_TRY(GW_SUPPLY(w->supply, w->leaders, points->at.count));
+    GW_TRY(GW_RESERVE(w->memory, w->leaders, points->at.count));
     uint32_t *leaders = w->leaders.items;
     for (uint32_t i = 0; i < points->at.count; i++)
         leaders[i] = GW_NONE;
@@ -117,7 +117,7 @@ static gw_status gather(welder *w)
         if (leaders[i] != GW_NONE)
             continue;
         const gw_xz at = points->at.items[i];
-        GW_TRY(gw_points_near(points, at, at, w->tolerance, w->supply));
+        GW_TRY(gw_points_near(points, at, at, w->tolerance, w->memory));
         for (uint32_t k = 0; k < points->near.count; k++)
             leaders[points->near.items[k].item] = GW_MIN(leaders[points->near.items[k].item], i);
     }
@@ -132,9 +132,9 @@ static gw_status gather(welder *w)
 static gw_status add_edge(welder *w, gw_face_vertex a, gw_face_vertex b, gw_face_list *welded)
 {
     gw_points *points = &w->points;
-    GW_TRY(GW_APPEND(w->supply, welded->vertices, a));
-    GW_TRY(gw_points_near(points, a.at, b.at, w->tolerance, w->supply));
-    GW_TRY(GW_SUPPLY(w->supply, points->near, 2 * (uint64_t)points->near.count));
+    GW_TRY(GW_APPEND(w->memory, welded->vertices, a));
+    GW_TRY(gw_points_near(points, a.at, b.at, w->tolerance, w->memory));
+    GW_TRY(GW_RESERVE(w->memory, points->near, 2 * (uint64_t)points->near.count));
     const int64_t squared = gw_xz_squared_distance(a.at, b.at);
     gw_keyed *stops = points->near.items;
     uint32_t count = 0;
@@ -151,7 +151,7 @@ static gw_status add_edge(welder *w, gw_face_vertex a, gw_face_vertex b, gw_face
     for (uint32_t i = 0; bends && i < count; i++) {
         const double rise =
             ((double)b.height - (double)a.height) * ((double)stops[i].key / (double)squared);
-        GW_TRY(GW_APPEND(w->supply, welded->vertices,
+        GW_TRY(GW_APPEND(w->memory, welded->vertices,
                          (gw_face_vertex){points->at.items[stops[i].item],
                                           (float)((double)a.height + rise), a.sealed}));
     }
@@ -169,18 +169,18 @@ static gw_status weld(welder *w, const gw_mesh_frame *frame, const gw_checked_ge
         for (uint32_t i = face->first; i < face->first + face->count; i++)
             if (!gw_xz_equal(vertices[i].at, vertices[gw_face_next(face, i)].at))
                 GW_TRY(add_edge(w, vertices[i], vertices[gw_face_next(face, i)], welded));
-        GW_TRY(gw_face_list_close(welded, face->area, w->supply));
+        GW_TRY(gw_face_list_close(welded, face->area, w->memory));
     }
     return GW_OK;
 }
 
 gw_status gw_weld(const gw_mesh_frame *frame, const gw_checked_geometry *geometry,
-                  int32_t tolerance, gw_supply supply, gw_face_list *welded)
+                  int32_t tolerance, gw_memory memory, gw_face_list *welded)
 {
-    welder w = {.supply = supply, .tolerance = tolerance};
+    welder w = {.memory = memory, .tolerance = tolerance};
     const gw_status status = weld(&w, frame, geometry, welded);
-    gw_face_list_release(&w.given, supply.allocator);
-    gw_points_release(&w.points, supply.allocator);
-    gw_release(supply.allocator, w.leaders.items);
+    gw_face_list_release(&w.given, memory.allocator);
+    gw_points_release(&w.points, memory.allocator);
+    gw_release(memory.allocator, w.leaders.items);
     return status;
 }

@@ -16,7 +16,7 @@ typedef struct visit {
     uint32_t tried;  /* of its sides */
     uint32_t lowest; /* the least order that it or what lies beyond has a side to, but for that */
     uint32_t end;    /* the order after all that lies beyond */
-    uint32_t guests; /* in the polygons before it */
+    uint32_t link_ends; /* in the polygons before it */
     uint32_t nook_size;
 } visit;
 
@@ -29,16 +29,16 @@ typedef struct walk {
 
 static uint32_t enter(walk *w, uint32_t polygon, uint32_t entry)
 {
-    const uint32_t *first_guest = &w->sites->first_guest[polygon];
+    const uint32_t *first_link_end = &w->sites->first_link_end[polygon];
     visit *here = &w->visits[w->count];
-    *here = (visit){polygon, entry, 0, w->count, 0, here->guests, 0};
-    here[1].guests = here->guests + first_guest[1] - first_guest[0];
+    *here = (visit){polygon, entry, 0, w->count, 0, here->link_ends, 0};
+    here[1].link_ends = here->link_ends + first_link_end[1] - first_link_end[0];
     return w->sites->orders[polygon] = w->count++;
 }
 
 static void explore(walk *w, uint32_t polygon)
 {
-    const gw_sill *sills = w->sites->sills;
+    const gw_portal *portals = w->sites->portals;
     for (uint32_t order = enter(w, polygon, GW_NONE);;) {
         visit *here = &w->visits[order];
         const gw_polygon *sides = &w->mesh->polygons.items[here->polygon];
@@ -51,7 +51,7 @@ static void explore(walk *w, uint32_t polygon)
             continue;
         }
         const uint32_t side = sides->first + here->tried++;
-        if (!sills[side].span || side == here->entry)
+        if (!portals[side].span || side == here->entry)
             continue;
         const uint32_t beyond = gw_side_beyond(w->mesh, side);
         if (w->sites->orders[beyond] == GW_NONE)
@@ -82,23 +82,23 @@ static bool is_nook(uint32_t size, uint32_t region_size)
 /* For the polygons from `first` on, which are all that can be walked to from that one. */
 static void narrow(const walk *w, uint32_t first)
 {
-    const uint32_t guests = w->visits[w->count].guests - w->visits[first].guests;
+    const uint32_t link_ends = w->visits[w->count].link_ends - w->visits[first].link_ends;
     const uint32_t size = w->count - first;
     for (uint32_t order = first + 1; order < w->count; order++) {
         const visit *here = &w->visits[order];
         if (here->lowest < order)
             continue;
-        const uint32_t within = w->visits[here->end].guests - here->guests;
-        gw_sill *out = &w->sites->sills[here->entry];
+        const uint32_t within = w->visits[here->end].link_ends - here->link_ends;
+        gw_portal *out = &w->sites->portals[here->entry];
         const uint32_t way_in = w->mesh->sides.items[here->entry].twin;
-        gw_sill *in = &w->sites->sills[way_in];
+        gw_portal *in = &w->sites->portals[way_in];
         if (within == 0) {
             in->first = order;
             in->span = here->end - order;
             if (is_nook(in->span, size))
                 fill_nook(w, order, here->end, in->span, way_in);
         }
-        if (within == guests) {
+        if (within == link_ends) {
             out->first = here->end;
             out->span = order - here->end;
             const uint32_t rest = size - (here->end - order);
@@ -117,7 +117,7 @@ gw_status gw_find_bridges(gw_sites *sites, const gw_mesh *mesh, const gw_mesh_ru
     walk w = {sites, mesh, gw_allocate(&mesh->map.allocator, bytes), 0};
     if (!w.visits)
         return gw_out_of_memory(why, bytes, "preparing a mesh");
-    w.visits->guests = 0;
+    w.visits->link_ends = 0;
     memset(sites->orders, 0xFF, mesh->polygons.count * sizeof *sites->orders);
     for (uint32_t polygon = 0; polygon < mesh->polygons.count; polygon++)
         if (mesh->polygons.items[polygon].count && gw_mesh_is_open(mesh, rules, polygon) &&

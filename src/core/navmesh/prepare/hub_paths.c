@@ -11,7 +11,7 @@
 /* One end of a query. */
 typedef struct view {
     const uint32_t *starts; /* of the labels that it uses */
-    gw_sightings *seen;
+    gw_visible_sites *seen;
     uint32_t count;
 
     /* Where the best path leaves it. */
@@ -45,8 +45,8 @@ static bool goal_is_in_sight(const gw_mesh_finder *f)
     if (stop.polygon == f->goal.polygon)
         return true;
     /* The goal is on an edge, or on another floor. */
-    return gw_holders_include(gw_holders_begin(f->mesh, f->rules, f->goal.polygon, f->goal.at),
-                              stop.polygon);
+    return gw_incident_include(gw_incident_begin(f->mesh, f->rules, f->goal.polygon, f->goal.at),
+                               stop.polygon);
 }
 
 /* A label, and the cost of getting to its site. */
@@ -69,7 +69,7 @@ GW_INLINE run run_of(const gw_hubs *hubs, const view *end, uint32_t index)
 /* Takes in what the last look added, as far as that is left of `bound`. */
 static void take_look(gw_look *look, view *end, uint32_t parent, gw_xz bound)
 {
-    gw_sightings *seen = end->seen;
+    gw_visible_sites *seen = end->seen;
     const double cost = parent == GW_NONE ? 0 : seen->costs[parent];
     for (uint32_t i = end->count; i < look->count; i++) {
         const gw_xz at = look->sites->items[seen->lanes[i] / 2].at;
@@ -81,7 +81,7 @@ static void take_look(gw_look *look, view *end, uint32_t parent, gw_xz bound)
     look->count = end->count;
 }
 
-static bool is_best_so_far(const gw_sightings *seen, uint32_t index)
+static bool is_best_so_far(const gw_visible_sites *seen, uint32_t index)
 {
     for (uint32_t i = 0; i < index; i++)
         if (seen->lanes[i] / 2 == seen->lanes[index] / 2 &&
@@ -103,13 +103,13 @@ static bool look_round(gw_mesh_finder *f, uint32_t which, view *end, uint64_t *e
     /* Where the other end is in another region, no pocket is of use; nor is any to the end itself.
      */
     const bool apart = polygons[own->polygon].region != polygons[other->polygon].region;
-    gw_sightings *seen = &f->lookout->ends[which];
+    gw_visible_sites *seen = &f->visibility->ends[which];
     gw_look look = {.mesh = f->mesh,
                     .rules = f->rules,
                     .sites = sites,
                     .target = sites->orders[(apart ? own : other)->polygon],
                     .nooks = {nooks[0] ? nooks[0] : GW_NONE, nooks[1] ? nooks[1] : GW_NONE},
-                    .beams = f->lookout->beams,
+                    .beams = f->visibility->beams,
                     .lanes = seen->lanes};
     *end = (view){.starts = hubs->starts + which * hubs->inward, .seen = seen};
     gw_look_round(&look, own->polygon, own->at);
@@ -228,7 +228,7 @@ uint64_t gw_hubs_begin(gw_mesh_finder *f)
     f->straight = !hubs->shortcuts && goal_is_in_sight(f);
     if (f->straight)
         return 0;
-    return gw_xz_distance(f->start.at, f->goal.at) < hubs->short_range ? hubs->patience : 0;
+    return gw_xz_distance(f->start.at, f->goal.at) < hubs->short_range ? hubs->live_budget : 0;
 }
 
 bool gw_hubs_find(gw_mesh_finder *f, uint64_t *expanded)

@@ -40,7 +40,7 @@ typedef struct gw_hubs {
     /* The live search is quicker for easy queries. It gets those whose ends are within this range,
      * for this many nodes. */
     double short_range;
-    uint64_t patience;
+    uint64_t live_budget;
 } gw_hubs;
 
 /* A straight walk from a site, along a line that is tangent at both ends. */
@@ -96,7 +96,7 @@ static inline uint64_t gw_hubs_items(const gw_hubs *hubs, const gw_mesh *mesh)
 /* tangents.c */
 gw_status gw_find_tangents(gw_preparation *work, const gw_hubs *survey, gw_tangents *graph);
 
-/* hub_labels.c. `live_nodes` is from gw_gauge_live_search. */
+/* hub_labels.c. `live_nodes` is from gw_sample_live_search. */
 gw_status gw_label_sites(gw_preparation *work, const gw_hubs *survey, const gw_tangents *graph,
                          uint64_t live_nodes, gw_hubs **made);
 
@@ -104,10 +104,10 @@ gw_status gw_label_sites(gw_preparation *work, const gw_hubs *survey, const gw_t
 
 /* The live search's mean count of nodes between two sites; or 0 if it drew no two that are
  * connected. */
-uint64_t gw_gauge_live_search(gw_mesh_finder *finder, const gw_mesh *mesh, const gw_hubs *survey);
+uint64_t gw_sample_live_search(gw_mesh_finder *finder, const gw_mesh *mesh, const gw_hubs *survey);
 
-/* Sets the `short_range` and `patience` of the mesh's preparation. */
-void gw_gauge_labels(gw_mesh_finder *finder, gw_mesh *mesh);
+/* Sets the `short_range` and `live_budget` of the mesh's preparation. */
+void gw_sample_short_queries(gw_mesh_finder *finder, gw_mesh *mesh);
 
 /* hub_paths.c. These take a finder whose goal can be reached. */
 

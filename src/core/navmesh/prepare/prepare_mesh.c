@@ -65,7 +65,7 @@ gw_status gw_hubs_adopt(gw_mesh *mesh, gw_hubs_parts *parts, gw_message *why)
     mesh->map.preparations++;
     parts->hubs = NULL;
     parts->survey.sites.items = NULL;
-    gw_gauge_labels(parts->finder, mesh);
+    gw_sample_short_queries(parts->finder, mesh);
     return GW_OK;
 }
 
@@ -83,7 +83,7 @@ static GW_NOINLINE gw_status build(gw_preparation *work, gw_mesh *mesh, gw_hubs_
         GW_TRY(gw_find_tangents(work, &p->survey, &p->graph));
     if (p->graph.starts) {
         GW_TRY(gw_finder_reserve(&p->finder, &mesh->map.allocator, mesh, work->why));
-        const uint64_t live_nodes = gw_gauge_live_search(p->finder, mesh, &p->survey);
+        const uint64_t live_nodes = gw_sample_live_search(p->finder, mesh, &p->survey);
         GW_TRY(gw_label_sites(work, &p->survey, &p->graph, live_nodes, &p->hubs));
     }
     GW_TRY(gw_report_progress(work, 1));

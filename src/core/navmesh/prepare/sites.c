@@ -8,7 +8,7 @@ typedef struct survey {
     gw_sites *sites;
     const gw_mesh *mesh;
     const gw_mesh_rules *rules;
-    uint32_t guest_count, minor_count;
+    uint32_t link_end_count, minor_count;
 } survey;
 
 uint32_t gw_site_polygon(const gw_sites *sites, const gw_mesh *mesh, uint32_t site)
@@ -49,11 +49,11 @@ static void list_corner(survey *s, uint32_t wall)
 {
     gw_sites *sites = s->sites;
     const gw_side *sides = s->mesh->sides.items;
-    const gw_holders about = gw_holders_about(s->mesh, s->rules, wall);
+    const gw_incident about = gw_incident_about(s->mesh, s->rules, wall);
     gw_site site = {.at = sides[wall].at, .place = wall};
     fan whole = {0};
     fan core = {0};
-    for (gw_holders h = about; h.polygon != GW_NONE; gw_holders_next(&h)) {
+    for (gw_incident h = about; h.polygon != GW_NONE; gw_incident_next(&h)) {
         const gw_xz from = gw_xz_from(site.at, gw_side_end(s->mesh, h.side));
         const gw_xz to = gw_xz_from(site.at, sides[gw_side_before(s->mesh, h.side)].at);
         widen(&whole, from, to);
@@ -74,8 +74,8 @@ static void list_corner(survey *s, uint32_t wall)
     const uint32_t number =
         is_corner(&core) ? sites->major_count++ : sites->count - ++s->minor_count;
     sites->items[number] = site;
-    for (gw_holders h = about; h.polygon != GW_NONE; gw_holders_next(&h))
-        sites->sills[h.side].site = number;
+    for (gw_incident h = about; h.polygon != GW_NONE; gw_incident_next(&h))
+        sites->portals[h.side].site = number;
 }
 
 static void list_corners(survey *s)
@@ -91,17 +91,17 @@ static void list_corners(survey *s)
         }
 }
 
-static gw_holders holders_of(const survey *s, uint32_t end)
+static gw_incident incident_to_end(const survey *s, uint32_t end)
 {
     const gw_spot *spot = &gw_link_end_of(s->mesh, end)->spot;
-    return gw_holders_begin(s->mesh, s->rules, spot->polygon, spot->at);
+    return gw_incident_begin(s->mesh, s->rules, spot->polygon, spot->at);
 }
 
-/* It leaves each polygon's count in `first_guest`. */
+/* It leaves each polygon's count in `first_link_end`. */
 static void list_ends(survey *s)
 {
     gw_sites *sites = s->sites;
-    sites->end_count = s->guest_count = 0;
+    sites->end_count = s->link_end_count = 0;
     for (uint32_t end = 0; end < 2 * s->mesh->links.count; end++) {
         if (!gw_link_leaves(s->mesh, s->rules, end & ~1U))
             continue;
@@ -109,23 +109,23 @@ static void list_ends(survey *s)
             sites->items[sites->end_count] =
                 (gw_site){.at = gw_link_end_of(s->mesh, end)->spot.at, .place = end};
         sites->end_count++;
-        for (gw_holders h = holders_of(s, end); h.polygon != GW_NONE; gw_holders_next(&h)) {
-            s->guest_count++;
+        for (gw_incident h = incident_to_end(s, end); h.polygon != GW_NONE; gw_incident_next(&h)) {
+            s->link_end_count++;
             if (sites->items)
-                sites->first_guest[h.polygon]++;
+                sites->first_link_end[h.polygon]++;
         }
     }
 }
 
-static void list_guests(const survey *s)
+static void list_link_ends(const survey *s)
 {
     gw_sites *sites = s->sites;
     for (uint32_t i = 0; i < s->mesh->polygons.count; i++)
-        sites->first_guest[i + 1] += sites->first_guest[i];
+        sites->first_link_end[i + 1] += sites->first_link_end[i];
     for (uint32_t site = sites->end_count; site--;)
-        for (gw_holders h = holders_of(s, sites->items[site].place); h.polygon != GW_NONE;
-             gw_holders_next(&h))
-            sites->guests[--sites->first_guest[h.polygon]] = site;
+        for (gw_incident h = incident_to_end(s, sites->items[site].place); h.polygon != GW_NONE;
+             gw_incident_next(&h))
+            sites->link_ends[--sites->first_link_end[h.polygon]] = site;
 }
 
 static void lay_out(const survey *s, gw_bump *bump)
@@ -133,11 +133,11 @@ static void lay_out(const survey *s, gw_bump *bump)
     gw_sites *sites = s->sites;
     const uint32_t polygons = s->mesh->polygons.count;
     sites->items = gw_bump_alloc(bump, sites->count, sizeof *sites->items);
-    sites->sills = gw_bump_alloc(bump, s->mesh->sides.count, sizeof *sites->sills);
+    sites->portals = gw_bump_alloc(bump, s->mesh->sides.count, sizeof *sites->portals);
     sites->orders = gw_bump_alloc(bump, polygons, sizeof(uint32_t));
     sites->nooks = gw_bump_alloc(bump, polygons, sizeof(uint32_t));
-    sites->first_guest = gw_bump_alloc(bump, polygons + 1, sizeof(uint32_t));
-    sites->guests = gw_bump_alloc(bump, s->guest_count, sizeof(uint32_t));
+    sites->first_link_end = gw_bump_alloc(bump, polygons + 1, sizeof(uint32_t));
+    sites->link_ends = gw_bump_alloc(bump, s->link_end_count, sizeof(uint32_t));
     sites->bytes = bump->bytes;
 }
 
@@ -158,7 +158,7 @@ gw_status gw_sites_make(gw_sites *sites, const gw_mesh *mesh, const gw_mesh_rule
 
     for (uint32_t side = 0; side < mesh->sides.count; side++)
         if (mesh->sides.items[side].polygon != GW_NONE)
-            sites->sills[side] = (gw_sill){
+            sites->portals[side] = (gw_portal){
                 .at = mesh->sides.items[side].at,
                 .site = GW_NONE,
                 .next = gw_side_next(mesh, side),
@@ -166,11 +166,11 @@ gw_status gw_sites_make(gw_sites *sites, const gw_mesh *mesh, const gw_mesh_rule
                     is_wall(&s, side) ? GW_NONE : gw_side_next(mesh, mesh->sides.items[side].twin),
                 .span = is_wall(&s, side) ? 0 : UINT32_MAX};
     list_ends(&s);
-    list_guests(&s);
+    list_link_ends(&s);
     GW_TRY(gw_find_bridges(sites, mesh, rules, why));
     for (uint32_t side = 0; side < mesh->sides.count; side++)
-        sites->sills[side].to_core =
-            sites->sills[side].span && !sites->nooks[gw_side_beyond(mesh, side)];
+        sites->portals[side].to_core =
+            sites->portals[side].span && !sites->nooks[gw_side_beyond(mesh, side)];
     list_corners(&s);
     return GW_OK;
 }

@@ -25,7 +25,7 @@ typedef struct gw_site {
 } gw_site;
 
 /* What a look needs of a side. It has the side's number. */
-typedef struct gw_sill {
+typedef struct gw_portal {
     gw_xz at;
     uint32_t site; /* at its vertex, or GW_NONE */
     uint32_t next;
@@ -34,26 +34,26 @@ typedef struct gw_sill {
      * counts from `first`, wrapping round. */
     uint32_t first, span;
     bool to_core;
-} gw_sill;
+} gw_portal;
 
 /* They hold for the mesh's own costs. The arrays are one allocation, which begins with `items`. */
 typedef struct gw_sites {
     gw_site *items; /* both ends of each link that works, then major corners, and then minor ones */
     uint32_t end_count, major_count, count; /* where each of those stops */
     uint64_t bytes;
-    gw_sill *sills;
+    gw_portal *portals;
 
     /* By polygon. */
     uint32_t *orders;
-    uint32_t *nooks;                /* a number for its nook, or 0 in the core */
-    uint32_t *first_guest, *guests; /* the sites of the links' ends that it holds */
+    uint32_t *nooks;                      /* a number for its nook, or 0 in the core */
+    uint32_t *first_link_end, *link_ends; /* the sites of the links' ends that it holds */
 } gw_sites;
 
 /* sites.c. The caller releases `sites->items`, even after a failure. */
 gw_status gw_sites_make(gw_sites *sites, const gw_mesh *mesh, const gw_mesh_rules *rules,
                         gw_message *why);
 
-/* bridges.c, a step of that. It narrows the sills' spans, and sets `orders` and `nooks`. */
+/* bridges.c, a step of that. It narrows the portals' spans, and sets `orders` and `nooks`. */
 gw_status gw_find_bridges(gw_sites *sites, const gw_mesh *mesh, const gw_mesh_rules *rules,
                           gw_message *why);
 
@@ -120,16 +120,16 @@ typedef struct gw_look {
 } gw_look;
 
 /* What an end of a path has seen, from itself or from a `parent` among these. */
-typedef struct gw_sightings {
+typedef struct gw_visible_sites {
     double costs[GW_MAX_IN_SIGHT];
     uint32_t lanes[GW_MAX_IN_SIGHT], parents[GW_MAX_IN_SIGHT];
-} gw_sightings;
+} gw_visible_sites;
 
 /* A query's scratch. */
-typedef struct gw_lookout {
-    gw_sightings ends[2];
+typedef struct gw_visibility_scratch {
+    gw_visible_sites ends[2];
     gw_beam beams[GW_MAX_IN_SIGHT];
-} gw_lookout;
+} gw_visibility_scratch;
 
 /* Looks in every direction from a point of a polygon. */
 void gw_look_round(gw_look *look, uint32_t polygon, gw_xz at);

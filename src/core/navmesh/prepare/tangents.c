@@ -11,19 +11,19 @@
 /* A tangent is found only from the end where it points left of this, which is parallel to none. */
 static const gw_xz half_plane = {1, GW_LATTICE + 1};
 
-typedef struct sighting {
+typedef struct lane_pair {
     uint32_t lane, onward;
-} sighting;
+} lane_pair;
 
-typedef struct watch {
+typedef struct tangent_search {
     gw_preparation *work;
     const gw_hubs *hubs;
     gw_look look;
     uint32_t *seen_from; /* for each site, the last that saw it, plus 1 */
-    GW_LIST(sighting) found;
-} watch;
+    GW_LIST(lane_pair) found;
+} tangent_search;
 
-static gw_status note_tangents(watch *w, uint32_t site)
+static gw_status note_tangents(tangent_search *w, uint32_t site)
 {
     const gw_sites *sites = &w->hubs->sites;
     GW_TRY(GW_LIST_ROOM(w->found, w->look.count, &w->work->map->allocator, w->work->why));
@@ -36,7 +36,7 @@ static gw_status note_tangents(watch *w, uint32_t site)
         const bool ours = turn ? turn > 0 : site < sites->end_count && other > site;
         if (ours && lane != GW_NONE && w->seen_from[other] != site + 1) {
             w->seen_from[other] = site + 1;
-            w->found.items[w->found.count++] = (sighting){lane, w->look.lanes[i]};
+            w->found.items[w->found.count++] = (lane_pair){lane, w->look.lanes[i]};
         }
     }
     return GW_OK;
@@ -50,13 +50,13 @@ static void file_tangent(const gw_sites *sites, gw_tangents *graph, uint32_t lan
         (gw_tangent){gw_xz_distance(from, to), gw_xz_from(from, to), onward};
 }
 
-static void lay_out(const watch *w, gw_tangents *graph, gw_bump *bump)
+static void lay_out(const tangent_search *w, gw_tangents *graph, gw_bump *bump)
 {
     graph->starts = gw_bump_alloc(bump, 2 * w->hubs->sites.major_count + 1, sizeof *graph->starts);
     graph->items = gw_bump_alloc(bump, 2 * (uint64_t)w->found.count, sizeof *graph->items);
 }
 
-static gw_status make_graph(const watch *w, gw_tangents *graph)
+static gw_status make_graph(const tangent_search *w, gw_tangents *graph)
 {
     const gw_sites *sites = &w->hubs->sites;
     gw_bump sizing = {0};
@@ -72,14 +72,14 @@ static gw_status make_graph(const watch *w, gw_tangents *graph)
     for (uint32_t lane = 0; lane < 2 * sites->major_count; lane++)
         graph->starts[lane + 1] += graph->starts[lane];
     for (uint32_t i = 0; i < w->found.count; i++) {
-        const sighting one = w->found.items[i];
+        const lane_pair one = w->found.items[i];
         file_tangent(sites, graph, one.lane, one.onward);
         file_tangent(sites, graph, gw_lane_back(sites, one.onward), gw_lane_back(sites, one.lane));
     }
     return GW_OK;
 }
 
-static gw_status find(watch *w, gw_tangents *graph)
+static gw_status find(tangent_search *w, gw_tangents *graph)
 {
     const uint32_t count = w->hubs->sites.major_count;
     const uint64_t items = gw_hubs_items(w->hubs, w->look.mesh);
@@ -98,7 +98,7 @@ static gw_status find(watch *w, gw_tangents *graph)
     return make_graph(w, graph);
 }
 
-static void lay_out_watch(watch *w, gw_bump *bump)
+static void lay_out_search(tangent_search *w, gw_bump *bump)
 {
     w->look.lanes = gw_bump_alloc(bump, GW_MAX_IN_SIGHT, sizeof *w->look.lanes);
     w->look.beams = gw_bump_alloc(bump, GW_MAX_IN_SIGHT, sizeof *w->look.beams);
@@ -107,18 +107,18 @@ static void lay_out_watch(watch *w, gw_bump *bump)
 
 gw_status gw_find_tangents(gw_preparation *work, const gw_hubs *survey, gw_tangents *graph)
 {
-    watch w = {.work = work,
-               .hubs = survey,
-               .look = {.mesh = (const gw_mesh *)work->map,
-                        .rules = &survey->rules,
-                        .sites = &survey->sites,
-                        .core_only = true,
-                        .nooks = {GW_NONE, GW_NONE}}};
+    tangent_search w = {.work = work,
+                        .hubs = survey,
+                        .look = {.mesh = (const gw_mesh *)work->map,
+                                 .rules = &survey->rules,
+                                 .sites = &survey->sites,
+                                 .core_only = true,
+                                 .nooks = {GW_NONE, GW_NONE}}};
     gw_bump sizing = {0};
     void *memory;
-    lay_out_watch(&w, &sizing);
+    lay_out_search(&w, &sizing);
     GW_TRY(gw_prepare_allocate(work, sizing.bytes, &memory));
-    lay_out_watch(&w, &(gw_bump){.base = memory});
+    lay_out_search(&w, &(gw_bump){.base = memory});
     memset(w.seen_from, 0, survey->sites.major_count * sizeof *w.seen_from);
     const gw_status status = find(&w, graph);
     GW_RELEASE_ALL(&work->map->allocator, w.found.items, memory);

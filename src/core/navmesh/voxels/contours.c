@@ -1,6 +1,7 @@
-/* Traces a layer's borders, and straightens them. A wall moves into the floor, but for a little
- * that takes the tips off a slanted one's steps. A border between areas moves into the
- * lower-numbered one. One with another layer or tile does not move, so both sides have the same.
+/* Traces a layer's borders, which are its contours, and straightens them. A wall moves into the
+ * floor, but for a little that takes the tips off a slanted one's steps. A border between areas
+ * moves into the lower-numbered one. One with another layer or tile does not move, so both sides
+ * have the same.
  *
  * Of the ways to do that within the error, it takes the cheapest in vertices and lost floor, as a
  * shortest path over the shortcuts (Imai and Iri 1988). Those are found by narrowing a cone of
@@ -18,7 +19,7 @@
 
 /* A cell's side, with the cell on its left. Edge 0 stands for none. */
 typedef struct edge {
-    gw_border border;
+    gw_contour_edge border;
     uint32_t next; /* of its chain */
     uint8_t way;
     bool follows, traced;
@@ -152,10 +153,10 @@ static void trace_all(tracer *t)
 
 /* No wider than a half turn. */
 typedef struct cone {
-    gw_place right, left;
+    gw_vec2 right, left;
 } cone;
 
-static bool holds(cone c, gw_place d)
+static bool holds(cone c, gw_vec2 d)
 {
     return c.right.x * d.z >= c.right.z * d.x && d.x * c.left.z >= d.z * c.left.x;
 }
@@ -171,10 +172,10 @@ static bool narrow(cone *c, cone other)
 }
 
 /* The direction that passes `by` to the left of a place, or is square to one that is nearer. */
-static gw_place passing(gw_place place, double by)
+static gw_vec2 passing(gw_vec2 place, double by)
 {
     const double along = sqrt(GW_MAX(place.x * place.x + place.z * place.z - by * by, 0));
-    return (gw_place){place.x * along - place.z * by, place.z * along + place.x * by};
+    return (gw_vec2){place.x * along - place.z * by, place.z * along + place.x * by};
 }
 
 /* Offers each shortcut from a point that keeps those that it passes beside it, and no further than
@@ -183,13 +184,13 @@ static void offer_shortcuts(point *points, uint32_t from, uint32_t last, double 
                             double outwards)
 {
     const gw_xz a = points[from].at;
-    const gw_place first = {points[from + 1].at.x - a.x, points[from + 1].at.z - a.z};
+    const gw_vec2 first = {points[from + 1].at.x - a.x, points[from + 1].at.z - a.z};
     cone open = {{first.z, -first.x}, {-first.z, first.x}};
     int64_t furthest = 0;
     int64_t lost = 0;
     for (uint32_t to = from + 1; to <= last; to++) {
         const gw_xz b = points[to].at;
-        const gw_place way = {b.x - a.x, b.z - a.z};
+        const gw_vec2 way = {b.x - a.x, b.z - a.z};
         const int64_t squared = gw_xz_squared_distance(a, b);
         if (!squared)
             return;
@@ -304,7 +305,7 @@ static void straighten(const tracer *t, const chain *c)
     }
 }
 
-gw_status gw_find_borders(const gw_layer *layer, gw_cell_corner *corners, gw_borders *borders)
+gw_status gw_find_contours(const gw_layer *layer, gw_cell_corner *corners, gw_contours *borders)
 {
     gw_arena *arena = layer->voxels->arena;
     tracer t = {.layer = layer, .corners = corners};
@@ -316,7 +317,7 @@ gw_status gw_find_borders(const gw_layer *layer, gw_cell_corner *corners, gw_bor
     GW_ARENA_ROOM(*borders, t.point_count, arena);
     for (const chain *c = t.chains; c < t.chains + t.chain_count; c++) {
         straighten(&t, c);
-        gw_border border = t.edges.items[c->edge].border;
+        gw_contour_edge border = t.edges.items[c->edge].border;
         for (uint32_t to = c->last; to != c->first; to = t.points[to].from) {
             border.from = t.points[t.points[to].from].at;
             border.to = t.points[to].at;

@@ -171,7 +171,7 @@ static bool can_spare(const gw_floor *floors, const nearness *found, const gw_fl
 
 /* A cell that is too near only by its corner goes if it can be spared, which leaves fewer corners
  * to search. Taking all of those would close slanted doorways that the agent fits through. */
-static gw_status keep_clear(gw_voxels *voxels)
+static gw_status erode(gw_voxels *voxels)
 {
     gw_floor *floors = voxels->floors;
     nearness *found;
@@ -205,5 +205,5 @@ gw_status gw_find_floors(gw_voxels *voxels, const gw_soup *soup, gw_xz_box cells
         if (is_ledge(voxels, &floors[i]))
             floors[i].area = 0;
     take_away(voxels);
-    return keep_clear(voxels);
+    return erode(voxels);
 }

@@ -13,8 +13,8 @@ typedef struct tile_work {
     int32_t side;
     gw_cell_corner *corners;
     gw_overlay overlay;
-    gw_borders borders;
-    gw_relief relief;
+    gw_contours borders;
+    gw_detail detail;
     gw_face_list made;
 } tile_work;
 
@@ -74,7 +74,7 @@ static void grow_layer(tile_work *work, uint32_t seed)
 static gw_status lay_out_areas(tile_work *work)
 {
     gw_overlay *overlay = &work->overlay;
-    const gw_border *borders = work->borders.items;
+    const gw_contour_edge *borders = work->borders.items;
     bool present[GW_TERRAINS] = {0};
     for (uint32_t i = 0; i < work->borders.count; i++)
         present[borders[i].left] = present[borders[i].right] = true;
@@ -83,7 +83,7 @@ static gw_status lay_out_areas(tile_work *work)
         if (!present[area])
             continue;
         GW_TRY(gw_overlay_add_layer(overlay, area, GW_FILL_NONZERO));
-        for (const gw_border *b = borders; b < borders + work->borders.count; b++)
+        for (const gw_contour_edge *b = borders; b < borders + work->borders.count; b++)
             if (b->left == area)
                 GW_TRY(gw_overlay_add(overlay, b->from, b->to, b->wall ? WALL : GW_NONE, true));
             else if (b->right == area)
@@ -97,12 +97,12 @@ static gw_status add_layer(tile_work *work)
     gw_arena *arena = work->voxels.arena;
     const gw_overlay *overlay = &work->overlay;
     work->borders.count = 0;
-    GW_TRY(gw_find_borders(&work->layer, work->corners, &work->borders));
+    GW_TRY(gw_find_contours(&work->layer, work->corners, &work->borders));
     GW_TRY(lay_out_areas(work));
     GW_TRY(gw_overlay_triangulate(&work->overlay));
     GW_ASSERT(!overlay->crossed);
     GW_TRY(gw_overlay_merge(&work->overlay));
-    GW_TRY(gw_relief_begin(&work->relief, &work->layer));
+    GW_TRY(gw_detail_begin(&work->detail, &work->layer));
     gw_face_list *made = &work->made;
     for (uint32_t i = 0; i < overlay->pieces.count; i++) {
         const gw_piece *piece = &overlay->pieces.items[i];
@@ -117,7 +117,7 @@ static gw_status add_layer(tile_work *work)
                                  0,
                                  corner->tag == WALL};
         }
-        GW_TRY(gw_add_relief(&work->relief, made));
+        GW_TRY(gw_add_detail(&work->detail, made));
     }
     return GW_OK;
 }
@@ -166,7 +166,7 @@ gw_status gw_build_tile(const gw_soup *soup, gw_xz tile, gw_arena *arena, gw_fac
     const gw_xz_box cells = gw_cells_of_tiles(rules, tiles);
     tile_work work = {.side = rules->tile_cells};
     GW_TRY(gw_find_floors(&work.voxels, soup, gw_box_grown(cells, 1), tiles, arena));
-    GW_TRY(gw_drop_specks(&work.voxels, cells));
+    GW_TRY(gw_drop_small_islands(&work.voxels, cells));
     GW_TRY(add_layers(&work, cells));
 
     const gw_face_list *made = &work.made;

@@ -26,7 +26,7 @@ static verdict flood(gw_voxels *voxels, uint32_t seed, gw_xz_box cells, uint32_t
         const gw_floor *floor = &floors[found[i]];
         box = gw_xz_box_with(box, gw_floor_cell(voxels, floor));
         if (*count >= rules->least_cells ||
-            GW_MAX(box.high.x - box.low.x, box.high.z - box.low.z) >= rules->speck_side)
+            GW_MAX(box.high.x - box.low.x, box.high.z - box.low.z) >= rules->island_side)
             return KEEP;
         if (!gw_floor_within(voxels, floor, cells)) {
             so_far = UNKNOWN;
@@ -65,7 +65,7 @@ static gw_status look_further(const gw_voxels *voxels, const gw_floor *seed, int
     return GW_OK;
 }
 
-gw_status gw_drop_specks(gw_voxels *voxels, gw_xz_box cells)
+gw_status gw_drop_small_islands(gw_voxels *voxels, gw_xz_box cells)
 {
     const gw_voxel_rules *rules = voxels->soup->rules;
     gw_floor *floors = voxels->floors;
@@ -83,7 +83,7 @@ gw_status gw_drop_specks(gw_voxels *voxels, gw_xz_box cells)
         verdict judged = flood(voxels, i, cells, found, &count);
         for (int32_t reach = FIRST_LOOK; judged == UNKNOWN; reach *= 2) {
             const size_t used = voxels->arena->used;
-            GW_TRY(look_further(voxels, seed, GW_MIN(reach, rules->speck_side), &judged));
+            GW_TRY(look_further(voxels, seed, GW_MIN(reach, rules->island_side), &judged));
             voxels->arena->used = used;
         }
         for (uint32_t k = 0; judged == DROP && k < count; k++)

@@ -251,7 +251,7 @@ gw_status gw_soup_make(gw_soup *soup, const gw_mesh_frame *frame, const gw_voxel
 {
     const gw_xz_box own = gw_cells_of_tiles(rules, tiles);
     *soup = (gw_soup){.rules = rules,
-                      .tiles = gw_tiles_of_cells(rules, gw_box_grown(own, rules->speck_side))};
+                      .tiles = gw_tiles_of_cells(rules, gw_box_grown(own, rules->island_side))};
     reader r = {.soup = soup,
                 .frame = frame,
                 .allocator = allocator,

@@ -12,10 +12,10 @@
 /* What follows from a mesh's frame. */
 typedef struct gw_voxel_rules {
     int32_t tile_cells;
-    int32_t shift;      /* from cells to the lattice */
-    gw_xz_box world;    /* its cells */
-    int32_t margin;     /* a cell's fate hangs on the voxels within so many, islands apart */
-    int32_t speck_side; /* an island that is longer than this is kept, however few its cells */
+    int32_t shift;       /* from cells to the lattice */
+    gw_xz_box world;     /* its cells */
+    int32_t margin;      /* a cell's fate hangs on the voxels within so many, islands apart */
+    int32_t island_side; /* an island that is longer than this is kept, however few its cells */
     uint32_t least_cells;
     double radius, edge_error; /* in cells */
     double least_upright;      /* the squared cosine of the steepest ground */
@@ -35,7 +35,7 @@ gw_status gw_voxel_rules_of(const gw_mesh_frame *frame, gw_voxel_rules *rules, g
 /* How far from a tile the level may bear on it, in cells. */
 static inline int32_t gw_voxel_reach(const gw_voxel_rules *rules)
 {
-    return rules->margin + GW_MAX(rules->speck_side, 1);
+    return rules->margin + GW_MAX(rules->island_side, 1);
 }
 
 /* The same in the world's units, or 0 for a mesh that was not built from a level. */

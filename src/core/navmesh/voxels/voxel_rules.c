@@ -33,7 +33,7 @@ static gw_status read_settings(const gw_mesh_frame *frame, gw_voxel_rules *rules
     const double slack = GW_MIN(frame->cell_height, frame->height) / 64;
     *rules = (gw_voxel_rules){
         .margin = (int32_t)ceil(radius) + 2, /* one for ledges, and one for corners */
-        .speck_side = (int32_t)GW_MIN(frame->least_cells, 64 + 2 * sqrt(frame->least_cells)),
+        .island_side = (int32_t)GW_MIN(frame->least_cells, 64 + 2 * sqrt(frame->least_cells)),
         .least_cells = frame->least_cells,
         .radius = radius,
         .edge_error = frame->edge_error,

@@ -91,11 +91,11 @@ gw_status gw_find_floors(gw_voxels *voxels, const gw_soup *soup, gw_xz_box cells
                          gw_arena *arena);
 
 /* small_islands.c: takes away the small islands in a tile's `cells`. */
-gw_status gw_drop_specks(gw_voxels *voxels, gw_xz_box cells);
+gw_status gw_drop_small_islands(gw_voxels *voxels, gw_xz_box cells);
 
 /* Floors of a tile that are joined, and of which no two share a column, or are side by side with no
  * step between them. So it can be seen from above as a picture, whose cell (0, 0) is the tile's
- * first. That has a rim of one empty cell. */
+ * first. That has a border of one empty cell. */
 typedef struct gw_layer {
     const gw_voxels *voxels;
     gw_xz origin; /* the tile's first cell, from the voxels' */
@@ -116,13 +116,13 @@ static inline int32_t gw_layer_index(const gw_layer *layer, gw_xz cell)
 }
 
 /* A straight piece of a layer's outline, or of a border between its areas, in the tile's cells. */
-typedef struct gw_border {
+typedef struct gw_contour_edge {
     gw_xz from, to;
     uint8_t left, right; /* areas, where 0 is outside the layer */
     bool wall;
-} gw_border;
+} gw_contour_edge;
 
-typedef GW_LIST(gw_border) gw_borders;
+typedef GW_LIST(gw_contour_edge) gw_contours;
 
 /* What contours.c keeps at the cells' corners, laid out as the picture is. It leaves them zeros.
  */
@@ -131,24 +131,24 @@ typedef struct gw_cell_corner {
 } gw_cell_corner;
 
 /* contours.c: they meet only at their ends, and stray less than half a cell from the layer. */
-gw_status gw_find_borders(const gw_layer *layer, gw_cell_corner *corners, gw_borders *borders);
+gw_status gw_find_contours(const gw_layer *layer, gw_cell_corner *corners, gw_contours *borders);
 
 /* What detail_mesh.c keeps from one face to the next. Start from zeros. */
-typedef struct gw_relief {
+typedef struct gw_detail {
     const gw_layer *layer;
     float *heights; /* laid out as the picture is */
     bool level;     /* they are all the same, and no cell slopes */
-    GW_LIST(struct gw_relief_triangle) triangles;
-    GW_LIST(struct gw_relief_edge) pending;
-    GW_LIST(uint32_t) rim;
-    GW_LIST(struct gw_relief_sample) samples;
-} gw_relief;
+    GW_LIST(struct gw_detail_triangle) triangles;
+    GW_LIST(struct gw_detail_edge) pending;
+    GW_LIST(uint32_t) border;
+    GW_LIST(struct gw_detail_sample) samples;
+} gw_detail;
 
-gw_status gw_relief_begin(gw_relief *relief, const gw_layer *layer);
+gw_status gw_detail_begin(gw_detail *detail, const gw_layer *layer);
 
 /* Gives heights to the last face, whose vertices are the last too. They are in the tile's cells,
  * with GW_CELL_BITS of fraction. */
-gw_status gw_add_relief(gw_relief *relief, gw_face_list *made);
+gw_status gw_add_detail(gw_detail *detail, gw_face_list *made);
 
 /* layers.c: the whole of it. The faces are in the arena. */
 gw_status gw_build_tile(const gw_soup *soup, gw_xz tile, gw_arena *arena, gw_faces *faces);
