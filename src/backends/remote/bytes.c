@@ -62,6 +62,16 @@ uint8_t *gw_bytes_room(const gw_client *client, gw_bytes *bytes, size_t more)
     return larger + bytes->size;
 }
 
+bool gw_bytes_append(const gw_client *client, gw_bytes *bytes, const void *data, size_t size)
+{
+    uint8_t *room = gw_bytes_room(client, bytes, size);
+    if (room) {
+        memcpy(room, data, size);
+        bytes->size += size;
+    }
+    return room;
+}
+
 void gw_bytes_free(const gw_client *client, gw_bytes *bytes)
 {
     gw_remote_release(&client->allocator, bytes->data);

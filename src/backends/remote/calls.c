@@ -9,9 +9,8 @@
 gw_status gw_call_query(const gw_call *call, size_t i, gw_path_query *query)
 {
     const size_t stride = call->request->as.paths.query_stride;
-    *query = (gw_path_query){0};
-    memcpy(query, (const char *)call->request->as.paths.queries + i * stride,
-           gw_remote_least(stride, sizeof *query));
+    gw_remote_copy(query, sizeof *query, (const char *)call->request->as.paths.queries + i * stride,
+                   stride);
     if ((query->capacity && !query->nodes) || !query->goals != !query->goal_count)
         return GW_INVALID_ARGUMENT;
     return query->goal_count > GW_MAX_GOALS ? GW_LIMIT_EXCEEDED : GW_OK;
@@ -71,6 +70,14 @@ static void take_subject(gw_call *call)
     }
 }
 
+static void free_call(const gw_client *client, gw_call *call)
+{
+    gw_bytes_free(client, &call->layer);
+    gw_bytes_free(client, &call->layer_spans);
+    gw_bytes_free(client, &call->nodes);
+    gw_remote_release(&client->allocator, call);
+}
+
 gw_status gw_call_open(gw_client *client, const gw_request *request, gw_call **made,
                        gw_message *why)
 {
@@ -109,9 +116,7 @@ gw_status gw_call_open(gw_client *client, const gw_request *request, gw_call **m
     if (status == GW_OK)
         status = gw_remote_layer_open(client, call, why);
     if (status != GW_OK) {
-        gw_remote_layer_close(client, call);
-        gw_bytes_free(client, &call->nodes);
-        gw_remote_release(&client->allocator, call);
+        free_call(client, call);
         return status;
     }
     list_parts(client, call, info.nodes);
@@ -124,9 +129,9 @@ static void describe_options(const gw_path_options *options, Gw__Wire__Options *
     wire->moves = options->moves;
     wire->output = options->output;
     wire->n_costs = options->costs ? GW_TERRAINS : 0;
-    wire->costs = gw_view_of(options->costs, 0).data;
+    wire->costs = gw_unconst(options->costs);
     wire->forbidden =
-        (ProtobufCBinaryData){options->forbidden_count, gw_view_of(options->forbidden, 0).data};
+        (ProtobufCBinaryData){options->forbidden_count, gw_unconst(options->forbidden)};
     wire->agent_size = options->agent_size;
     wire->partial = options->partial != 0;
     wire->suboptimality = options->suboptimality;
@@ -145,15 +150,12 @@ static bool describe_queries(gw_client *client, const gw_part *part, Gw__Wire__F
         if (gw_call_query(part->call, part->first + k, &query) != GW_OK)
             query = (gw_path_query){.start = GW_NO_NODE};
         const size_t goals = query.goals ? query.goal_count : 1;
-        uint8_t *room = gw_bytes_room(client, &client->scratch, goals * sizeof query.goal);
-        if (!room)
+        if (!gw_bytes_append(client, &client->scratch, query.goals ? query.goals : &query.goal,
+                             goals * sizeof query.goal))
             return false;
-        memcpy(room, query.goals ? query.goals : &query.goal, goals * sizeof query.goal);
-        client->scratch.size += goals * sizeof query.goal;
         find->starts[k] = query.start;
         find->goal_counts[k] = (uint32_t)goals;
-        find->buffers[k] =
-            query.nodes ? 1 + (uint32_t)gw_remote_least(query.capacity, UINT32_MAX - 1) : 0;
+        find->buffers[k] = gw_wire_buffer(query.nodes, query.capacity);
     }
     find->n_starts = find->n_buffers = part->count;
     find->goals = (uint32_t *)(void *)client->scratch.data;
@@ -300,8 +302,8 @@ static gw_status write_result(const gw_call *call, size_t i)
         if (query.by_link)
             query.by_link[k] = node >= GW_REMOTE_BY_LINK;
     }
-    char *to = memset((char *)call->request->as.paths.results + i * stride, 0, stride);
-    memcpy(to, &result, gw_remote_least(stride, sizeof result));
+    gw_remote_copy((char *)call->request->as.paths.results + i * stride, stride, &result,
+                   sizeof result);
     return result.status;
 }
 
@@ -332,8 +334,6 @@ gw_status gw_call_close(gw_client *client, gw_call *call, gw_outcome *outcome)
     call->report.fell_back = declines && !client->strict;
     if (client->desc.report)
         client->desc.report(client->desc.user, &call->report);
-    gw_remote_layer_close(client, call);
-    gw_bytes_free(client, &call->nodes);
-    gw_remote_release(&client->allocator, call);
+    free_call(client, call);
     return declines ? GW_UNSUPPORTED : status;
 }

@@ -126,6 +126,25 @@ static inline size_t gw_remote_least(size_t a, size_t b)
     return a < b ? a : b;
 }
 
+/* Copies between two releases' forms of one struct. Members that the source lacks become 0. */
+static inline void gw_remote_copy(void *to, size_t to_size, const void *from, size_t from_size)
+{
+    memset(to, 0, to_size);
+    memcpy(to, from, gw_remote_least(to_size, from_size));
+}
+
+/* For protobuf-c, which only reads what it packs. */
+static inline void *gw_unconst(const void *data)
+{
+    return gw_view_of(data, 0).data;
+}
+
+/* A query's buffer, as in a Find. */
+static inline uint32_t gw_wire_buffer(const void *buffer, size_t capacity)
+{
+    return buffer ? 1 + (uint32_t)gw_remote_least(capacity, UINT32_MAX - 1) : 0;
+}
+
 static inline bool gw_call_is_on_mesh(const gw_call *call)
 {
     return call->request->kind == GW_REQUEST_MESH_PATHS;
@@ -138,6 +157,8 @@ void gw_remote_release(const gw_allocator *allocator, void *memory);
 
 /* Makes room for `more` bytes after the present ones, and returns where; or NULL. */
 uint8_t *gw_bytes_room(const gw_client *client, gw_bytes *bytes, size_t more);
+/* False with no memory. */
+bool gw_bytes_append(const gw_client *client, gw_bytes *bytes, const void *data, size_t size);
 void gw_bytes_free(const gw_client *client, gw_bytes *bytes);
 
 /* Queues a frame, and returns its size; or 0, with no memory. */
@@ -157,6 +178,8 @@ void gw_link_pump(gw_client *client, double until);
 void gw_link_flush(gw_client *client);
 void gw_link_close(gw_client *client);
 
+/* Names the server and its `trouble`, and returns the status. */
+gw_status gw_link_explain(const gw_client *client, gw_status status, gw_message *why);
 /* Closes the connection, for the reason in `trouble`. The first tries again; the second fails every
  * call. */
 void gw_link_retry(gw_client *client);
@@ -202,10 +225,9 @@ gw_status gw_remote_mesh_write(const gw_call *call, size_t i);
 
 /* remote_layer.c */
 
-/* Packs the layer of the call's options, if they have one. Close it after a failure too. */
+/* Packs the layer of the call's options, if they have one. */
 gw_status gw_remote_layer_open(const gw_client *client, gw_call *call, gw_message *why);
 void gw_remote_layer_describe(const gw_call *call, Gw__Wire__Options *wire);
-void gw_remote_layer_close(const gw_client *client, gw_call *call);
 
 /* calls.c */
 

@@ -69,6 +69,12 @@ void gw_link_close(gw_client *client)
         gw_part_repeat(client, part);
 }
 
+gw_status gw_link_explain(const gw_client *client, gw_status status, gw_message *why)
+{
+    return GW_REMOTE_FAIL(why, status, "the server at %.80s: %.150s", client->address,
+                          client->trouble.text);
+}
+
 void gw_link_give_up(gw_client *client, gw_status status)
 {
     gw_link_close(client);
@@ -78,9 +84,8 @@ void gw_link_give_up(gw_client *client, gw_status status)
     client->hold_until =
         client->desc.fall_back && client->down ? gw_remote_seconds() + SECONDS_DOWN : 0;
     while (client->oldest) {
-        GW_REMOTE_SAY(&client->oldest->call->why, "the server at %.80s: %.150s", client->address,
-                      client->trouble.text);
-        gw_call_fail(client, client->oldest->call, status);
+        gw_call *call = client->oldest->call;
+        gw_call_fail(client, call, gw_link_explain(client, status, &call->why));
     }
 }
 

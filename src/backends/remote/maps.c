@@ -60,15 +60,10 @@ static bool list_links(const gw_client *client, const gw_map_info *info, uint32_
 {
     if (info->link_count)
         qsort(cells, count, sizeof *cells, compare_nodes);
-    for (size_t i = 0; i < info->link_count; i++) {
-        if (!bsearch(&info->links[i].from, cells, count, sizeof *cells, compare_nodes))
-            continue;
-        uint8_t *room = gw_bytes_room(client, links, sizeof *info->links);
-        if (!room)
+    for (size_t i = 0; i < info->link_count; i++)
+        if (bsearch(&info->links[i].from, cells, count, sizeof *cells, compare_nodes) &&
+            !gw_bytes_append(client, links, &info->links[i], sizeof *info->links))
             return false;
-        memcpy(room, &info->links[i], sizeof *info->links);
-        links->size += sizeof *info->links;
-    }
     return true;
 }
 
@@ -206,12 +201,6 @@ gw_status gw_maps_name(gw_client *client, gw_call *call, const gw_map_info *info
     return GW_OK;
 }
 
-/* protobuf-c only reads what it packs. */
-static void *unconst(const void *data)
-{
-    return gw_view_of(data, 0).data;
-}
-
 /* False with no memory. */
 static bool describe(gw_client *client, const gw_named_map *entry, const gw_map_info *info,
                      Gw__Wire__Map *map)
@@ -224,18 +213,18 @@ static bool describe(gw_client *client, const gw_named_map *entry, const gw_map_
     if (info->kind == GW_MAP_GRAPH) {
         map->nodes = info->nodes;
         map->n_edges = 4 * info->edge_count;
-        map->edges = unconst(info->edges);
+        map->edges = gw_unconst(info->edges);
         map->n_positions = info->positions ? 3 * (size_t)info->nodes : 0;
-        map->positions = unconst(info->positions);
+        map->positions = gw_unconst(info->positions);
         return true;
     }
     map->width = info->width;
     map->height = info->height;
     map->n_links = 4 * info->link_count;
-    map->links = unconst(info->links);
+    map->links = gw_unconst(info->links);
     map->n_costs = GW_TERRAINS;
-    map->costs = unconst(info->costs);
-    map->cells = (ProtobufCBinaryData){info->nodes, unconst(info->cells)};
+    map->costs = gw_unconst(info->costs);
+    map->cells = (ProtobufCBinaryData){info->nodes, gw_unconst(info->cells)};
     if (info->row_stride == info->width)
         return true;
     client->scratch.size = 0;

@@ -25,7 +25,7 @@ static gw_status take_desc(gw_client *client, const gw_remote_desc *given, gw_me
                 why, GW_UNSUPPORTED,
                 "the gw_remote_desc sets a member that is newer than this release");
     if (given)
-        memcpy(desc, given, given->size < sizeof *desc ? given->size : sizeof *desc);
+        gw_remote_copy(desc, sizeof *desc, given, given->size);
     if (!(desc->deadline >= 0 && desc->deadline <= 1e6))
         return GW_REMOTE_FAIL(why, GW_INVALID_ARGUMENT,
                               "the gw_remote_desc's deadline must be from 0 to 1e6 seconds");
@@ -58,8 +58,7 @@ static gw_status connect_first(gw_client *client, gw_message *why)
         gw_link_pump(client, INFINITY);
     if (client->state == GW_LINK_READY || (client->desc.fall_back && client->down))
         return GW_OK;
-    return GW_REMOTE_FAIL(why, client->down ? GW_BACKEND_ABSENT : client->verdict,
-                          "the server at %.80s: %.150s", client->address, client->trouble.text);
+    return gw_link_explain(client, client->down ? GW_BACKEND_ABSENT : client->verdict, why);
 }
 
 static gw_status open_client(void *user, const gw_context_desc *desc, const char *argument,
@@ -98,8 +97,7 @@ static gw_status supports(void *state, const gw_request *request, gw_message *wh
     if (client->desc.fall_back && client->down)
         gw_link_pump(client, 0);
     if (client->desc.fall_back && client->down)
-        return GW_REMOTE_FAIL(why, GW_UNSUPPORTED, "the server at %.80s: %.150s", client->address,
-                              client->trouble.text);
+        return gw_link_explain(client, GW_UNSUPPORTED, why);
     return GW_OK;
 }
 
@@ -135,8 +133,7 @@ static void expire(gw_client *client, gw_call *call)
         gw_link_give_up(client, GW_TIMED_OUT);
         return;
     }
-    GW_REMOTE_SAY(&call->why, "the server at %.80s: %.150s", client->address, client->trouble.text);
-    gw_call_fail(client, call, GW_TIMED_OUT);
+    gw_call_fail(client, call, gw_link_explain(client, GW_TIMED_OUT, &call->why));
     gw_link_flush(client);
 }
 
@@ -183,8 +180,7 @@ gw_status gw_remote_backend_init(gw_backend *table, const gw_remote_desc *desc)
         return GW_INVALID_ARGUMENT;
     gw_backend ours = *gw_remote_backend();
     ours.size = table->size;
-    ours.user = gw_view_of(desc, 0).data;
-    memset(table, 0, ours.size);
-    memcpy(table, &ours, ours.size < sizeof ours ? ours.size : sizeof ours);
+    ours.user = gw_unconst(desc);
+    gw_remote_copy(table, ours.size, &ours, sizeof ours);
     return GW_OK;
 }

@@ -35,7 +35,7 @@ void gw_remote_field_describe(const gw_call *call, Gw__Wire__Ask *ask)
 {
     const gw_field *field = call->request->as.field.field;
     ask->question = GW__WIRE__ASK__QUESTION__FIELD;
-    ask->nodes = gw_view_of(field->goals, 0).data;
+    ask->nodes = gw_unconst(field->goals);
     ask->n_nodes = field->goal_count;
     ask->limit = field->limit;
     ask->costs = field->costs != NULL;

@@ -8,16 +8,6 @@
 #define SPAN_BYTES 10
 #define REQUEST_BYTES 4096
 
-static bool append(const gw_client *client, gw_bytes *bytes, const void *data, size_t size)
-{
-    uint8_t *room = gw_bytes_room(client, bytes, size);
-    if (room) {
-        memcpy(room, data, size);
-        bytes->size += size;
-    }
-    return room;
-}
-
 gw_status gw_remote_layer_open(const gw_client *client, gw_call *call, gw_message *why)
 {
     const uint8_t *layer = call->options.layer;
@@ -29,8 +19,8 @@ gw_status gw_remote_layer_open(const gw_client *client, gw_call *call, gw_messag
         for (uint32_t at = end; at < count && at - end < LEAST_GAP; at++)
             end = layer[at] ? at + 1 : end;
         const uint32_t span[] = {first, end - first};
-        if (!append(client, &call->layer_spans, span, sizeof span) ||
-            !append(client, &call->layer, layer + first, end - first))
+        if (!gw_bytes_append(client, &call->layer_spans, span, sizeof span) ||
+            !gw_bytes_append(client, &call->layer, layer + first, end - first))
             return GW_REMOTE_FAIL(why, GW_OUT_OF_MEMORY, "out of memory for a copy of the layer");
     }
     const uint64_t bytes =
@@ -49,10 +39,4 @@ void gw_remote_layer_describe(const gw_call *call, Gw__Wire__Options *wire)
     wire->layer = (ProtobufCBinaryData){call->layer.size, call->layer.data};
     wire->layer_spans = (uint32_t *)(void *)call->layer_spans.data;
     wire->n_layer_spans = call->layer_spans.size / sizeof *wire->layer_spans;
-}
-
-void gw_remote_layer_close(const gw_client *client, gw_call *call)
-{
-    gw_bytes_free(client, &call->layer);
-    gw_bytes_free(client, &call->layer_spans);
 }

@@ -9,9 +9,8 @@
 static bool query_at(const gw_call *call, size_t i, gw_mesh_query *query)
 {
     const size_t stride = call->request->as.mesh_paths.query_stride;
-    *query = (gw_mesh_query){0};
-    memcpy(query, (const char *)call->request->as.mesh_paths.queries + i * stride,
-           gw_remote_least(stride, sizeof *query));
+    gw_remote_copy(query, sizeof *query,
+                   (const char *)call->request->as.mesh_paths.queries + i * stride, stride);
     const bool sound = query->corners || !query->capacity;
     query->capacity = sound ? query->capacity : 0;
     return sound;
@@ -28,8 +27,7 @@ void gw_remote_mesh_describe(const gw_part *part, Gw__Wire__Find *find)
         query_at(part->call, part->first + k, &query);
         memcpy(find->points + 6 * k, &query.start, sizeof query.start);
         memcpy(find->points + 6 * k + 3, &query.goal, sizeof query.goal);
-        find->buffers[k] =
-            query.corners ? 1 + (uint32_t)gw_remote_least(query.capacity, UINT32_MAX - 1) : 0;
+        find->buffers[k] = gw_wire_buffer(query.corners, query.capacity);
     }
     find->n_points = 6 * (size_t)part->count;
     find->n_buffers = part->count;
@@ -101,8 +99,8 @@ gw_status gw_remote_mesh_write(const gw_call *call, size_t i)
         memcpy(query.corners, call->nodes.data + call->answers[i].nodes_at,
                corners * sizeof *query.corners);
     const size_t stride = call->request->as.mesh_paths.result_stride;
-    char *to = memset((char *)call->request->as.mesh_paths.results + i * stride, 0, stride);
-    memcpy(to, &result, gw_remote_least(stride, sizeof result));
+    gw_remote_copy((char *)call->request->as.mesh_paths.results + i * stride, stride, &result,
+                   sizeof result);
     return result.status;
 }
 

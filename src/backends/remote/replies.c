@@ -42,7 +42,7 @@ static size_t nodes_sent(const gw_call *call, size_t i, uint32_t count)
     gw_path_query query;
     if (gw_call_query(call, i, &query) != GW_OK)
         return 0;
-    return count < query.capacity ? count : query.capacity;
+    return gw_remote_least(count, query.capacity);
 }
 
 /* The columns that answers have on every kind of map. */
