@@ -165,7 +165,7 @@ void gw_bytes_free(const gw_client *client, gw_bytes *bytes);
 size_t gw_frame_queue(gw_client *client, uint32_t type, const ProtobufCMessage *message);
 ProtobufCAllocator gw_decoding_allocator(gw_client *client);
 
-/* link.c */
+/* remote_connection.c */
 
 double gw_remote_seconds(void);
 gw_status gw_link_resolve(gw_client *client, const char *address, gw_message *why);
