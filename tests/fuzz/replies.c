@@ -74,7 +74,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                          .timeout = 1e6,
                          .strict = true,
                          .addresses = &nowhere,
-                         .state = GW_LINK_READY,
+                         .state = GW_CONNECTION_READY,
                          .socket = ends[0],
                          .max_frame = 1 << 20,
                          .max_nodes = NODES};
@@ -102,17 +102,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     for (size_t i = 0; i < 2; i++)
         EXPECT(gw_call_open(&client, &requests[i], &calls[i], &why) == GW_OK);
 
-    for (size_t piece = 1, at = 0; piece <= 4 && client.state != GW_LINK_CLOSED; piece++) {
+    for (size_t piece = 1, at = 0; piece <= 4 && client.state != GW_CONNECTION_CLOSED; piece++) {
         const size_t end = size * piece / 4;
         const ssize_t written = write(ends[1], data + at, end - at);
         at += written > 0 ? (size_t)written : 0;
-        gw_link_pump(&client, 0);
+        gw_connection_pump(&client, 0);
     }
     for (size_t i = 0; i < 2; i++)
         end_call(&client, calls[i], &got);
     EXPECT(!client.oldest && !client.newest && !client.unsent);
 
-    gw_link_close(&client);
+    gw_connection_close(&client);
     gw_maps_free(&client);
     gw_bytes_free(&client, &client.in);
     gw_bytes_free(&client, &client.out);

@@ -20,7 +20,7 @@ gw_status gw_call_query(const gw_call *call, size_t i, gw_path_query *query)
 static uint32_t part_size(const gw_call *call, size_t first)
 {
     if (gw_call_is_on_mesh(call))
-        return (uint32_t)gw_remote_least(PART_QUERIES, call->request->count - first);
+        return (uint32_t)gw_remote_min(PART_QUERIES, call->request->count - first);
     uint32_t count = 0;
     for (size_t goals = 0;
          count < PART_QUERIES && first + count < call->request->count && goals < GW_MAX_GOALS;
@@ -38,7 +38,7 @@ static bool is_field(const gw_call *call)
 
 static void list_parts(gw_client *client, gw_call *call, uint32_t nodes)
 {
-    if (!client->oldest && client->state == GW_LINK_READY)
+    if (!client->oldest && client->state == GW_CONNECTION_READY)
         client->heard = call->began;
     for (size_t k = 0, first = 0; k < call->part_count; first += call->parts[k++].count) {
         gw_part *part = &call->parts[k];
@@ -114,7 +114,7 @@ gw_status gw_call_open(gw_client *client, const gw_request *request, gw_call **m
             ? GW_REMOTE_FAIL(why, GW_OUT_OF_MEMORY, "out of memory for a copy of the field")
             : gw_maps_name(client, call, &info, why);
     if (status == GW_OK)
-        status = gw_remote_layer_open(client, call, why);
+        status = gw_remote_layer_pack(client, call, why);
     if (status != GW_OK) {
         free_call(client, call);
         return status;
@@ -241,7 +241,7 @@ void gw_calls_send(gw_client *client)
     }
     for (; part && gw_calls_may_send(client); part = part->newer) {
         if (!part->id && !send_part(client, part)) {
-            gw_link_starve(client);
+            gw_connection_starve(client);
             return;
         }
     }
@@ -295,7 +295,7 @@ static gw_status write_result(const gw_call *call, size_t i)
     const gw_path_result result = refusal == GW_OK
                                       ? call->answers[i].result
                                       : (gw_path_result){.status = refusal, .end = GW_NO_NODE};
-    for (size_t k = 0; k < gw_remote_least(result.count, query.capacity); k++) {
+    for (size_t k = 0; k < gw_remote_min(result.count, query.capacity); k++) {
         uint32_t node;
         memcpy(&node, call->nodes.data + call->answers[i].nodes_at + k * sizeof node, sizeof node);
         query.nodes[k] = node & ~GW_REMOTE_BY_LINK;

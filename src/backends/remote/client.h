@@ -84,12 +84,12 @@ typedef struct gw_call {
     gw_message why;
 } gw_call;
 
-typedef enum gw_link_state {
-    GW_LINK_CLOSED,
-    GW_LINK_CONNECTING,
-    GW_LINK_GREETING,
-    GW_LINK_READY
-} gw_link_state;
+typedef enum gw_connection_state {
+    GW_CONNECTION_CLOSED,
+    GW_CONNECTION_CONNECTING,
+    GW_CONNECTION_GREETING,
+    GW_CONNECTION_READY
+} gw_connection_state;
 
 typedef struct gw_client {
     gw_allocator allocator;
@@ -100,7 +100,7 @@ typedef struct gw_client {
     char address[280];
     struct addrinfo *addresses, *next_address;
 
-    gw_link_state state;
+    gw_connection_state state;
     int socket;
     gw_bytes in, out, scratch;
     size_t out_at; /* what is before it has been sent */
@@ -121,7 +121,7 @@ typedef struct gw_client {
     gw_context *storing; /* for saving meshes, once there has been one */
 } gw_client;
 
-static inline size_t gw_remote_least(size_t a, size_t b)
+static inline size_t gw_remote_min(size_t a, size_t b)
 {
     return a < b ? a : b;
 }
@@ -130,7 +130,7 @@ static inline size_t gw_remote_least(size_t a, size_t b)
 static inline void gw_remote_copy(void *to, size_t to_size, const void *from, size_t from_size)
 {
     memset(to, 0, to_size);
-    memcpy(to, from, gw_remote_least(to_size, from_size));
+    memcpy(to, from, gw_remote_min(to_size, from_size));
 }
 
 /* For protobuf-c, which only reads what it packs. */
@@ -142,7 +142,7 @@ static inline void *gw_unconst(const void *data)
 /* A query's buffer, as in a Find. */
 static inline uint32_t gw_wire_buffer(const void *buffer, size_t capacity)
 {
-    return buffer ? 1 + (uint32_t)gw_remote_least(capacity, UINT32_MAX - 1) : 0;
+    return buffer ? 1 + (uint32_t)gw_remote_min(capacity, UINT32_MAX - 1) : 0;
 }
 
 static inline bool gw_call_is_on_mesh(const gw_call *call)
@@ -168,24 +168,24 @@ ProtobufCAllocator gw_decoding_allocator(gw_client *client);
 /* remote_connection.c */
 
 double gw_remote_seconds(void);
-gw_status gw_link_resolve(gw_client *client, const char *address, gw_message *why);
+gw_status gw_connection_resolve(gw_client *client, const char *address, gw_message *why);
 
 /* Connects, sends and receives as far as it can, waiting until `until` at most for something to
  * happen. */
-void gw_link_pump(gw_client *client, double until);
+void gw_connection_pump(gw_client *client, double until);
 
 /* Sends what the socket takes at once. */
-void gw_link_flush(gw_client *client);
-void gw_link_close(gw_client *client);
+void gw_connection_flush(gw_client *client);
+void gw_connection_close(gw_client *client);
 
 /* Names the server and its `trouble`, and returns the status. */
-gw_status gw_link_explain(const gw_client *client, gw_status status, gw_message *why);
+gw_status gw_connection_explain(const gw_client *client, gw_status status, gw_message *why);
 /* Closes the connection, for the reason in `trouble`. The first tries again; the second fails every
  * call. */
-void gw_link_retry(gw_client *client);
-void gw_link_give_up(gw_client *client, gw_status status);
+void gw_connection_retry(gw_client *client);
+void gw_connection_give_up(gw_client *client, gw_status status);
 
-void gw_link_starve(gw_client *client);
+void gw_connection_starve(gw_client *client);
 
 /* maps.c */
 
@@ -226,7 +226,7 @@ gw_status gw_remote_mesh_write(const gw_call *call, size_t i);
 /* remote_layer.c */
 
 /* Packs the layer of the call's options, if they have one. */
-gw_status gw_remote_layer_open(const gw_client *client, gw_call *call, gw_message *why);
+gw_status gw_remote_layer_pack(const gw_client *client, gw_call *call, gw_message *why);
 void gw_remote_layer_describe(const gw_call *call, Gw__Wire__Options *wire);
 
 /* calls.c */

@@ -85,7 +85,7 @@ static bool send_edits(gw_client *client, gw_call *call, gw_named_map *entry,
 {
     const size_t width = words_in_edit(info);
     gw_bytes links = {0};
-    if (client->state != GW_LINK_READY || entry->refusal != GW_OK ||
+    if (client->state != GW_CONNECTION_READY || entry->refusal != GW_OK ||
         !list_links(client, info, words, count, &links) ||
         ((uint64_t)count * width + links.size / sizeof *words) * WORD_BYTES + DELTA_BYTES >
             client->max_frame) {
@@ -175,7 +175,7 @@ static bool name_mesh(gw_client *client, gw_call *call, gw_named_map *entry,
     delta.head = (ProtobufCBinaryData){GW_STORED_HEADER, now.data};
     delta.kept = kept;
     delta.tail = (ProtobufCBinaryData){now.size - kept, now.data + kept};
-    if (kept > now.size / 2 && client->state == GW_LINK_READY &&
+    if (kept > now.size / 2 && client->state == GW_CONNECTION_READY &&
         now.size + DELTA_BYTES <= client->max_frame)
         entry->has_past = !send_delta(client, call, entry, &delta);
     return true;

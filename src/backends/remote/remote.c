@@ -41,7 +41,7 @@ static void close_client(void *state)
 {
     gw_client *client = state;
     const gw_allocator allocator = client->allocator;
-    gw_link_close(client);
+    gw_connection_close(client);
     if (client->addresses)
         freeaddrinfo(client->addresses);
     gw_maps_free(client);
@@ -54,11 +54,11 @@ static void close_client(void *state)
 
 static gw_status connect_first(gw_client *client, gw_message *why)
 {
-    while (client->state != GW_LINK_READY && client->verdict == GW_OK)
-        gw_link_pump(client, INFINITY);
-    if (client->state == GW_LINK_READY || (client->desc.fall_back && client->down))
+    while (client->state != GW_CONNECTION_READY && client->verdict == GW_OK)
+        gw_connection_pump(client, INFINITY);
+    if (client->state == GW_CONNECTION_READY || (client->desc.fall_back && client->down))
         return GW_OK;
-    return gw_link_explain(client, client->down ? GW_BACKEND_ABSENT : client->verdict, why);
+    return gw_connection_explain(client, client->down ? GW_BACKEND_ABSENT : client->verdict, why);
 }
 
 static gw_status open_client(void *user, const gw_context_desc *desc, const char *argument,
@@ -73,7 +73,7 @@ static gw_status open_client(void *user, const gw_context_desc *desc, const char
         .allocator = desc->allocator, .timeout = desc->timeout, .strict = desc->strict != 0};
     gw_status status = take_desc(client, user, why);
     if (status == GW_OK)
-        status = gw_link_resolve(client, argument, why);
+        status = gw_connection_resolve(client, argument, why);
     if (status == GW_OK)
         status = connect_first(client, why);
     if (status != GW_OK) {
@@ -95,9 +95,9 @@ static gw_status supports(void *state, const gw_request *request, gw_message *wh
         return GW_REMOTE_FAIL(why, GW_UNSUPPORTED, "a remote field has at most %d goals",
                               MOST_FIELD_GOALS);
     if (client->desc.fall_back && client->down)
-        gw_link_pump(client, 0);
+        gw_connection_pump(client, 0);
     if (client->desc.fall_back && client->down)
-        return gw_link_explain(client, GW_UNSUPPORTED, why);
+        return gw_connection_explain(client, GW_UNSUPPORTED, why);
     return GW_OK;
 }
 
@@ -109,12 +109,12 @@ static gw_status submit(void *state, const gw_request *request, uint64_t *ticket
     if (status != GW_OK)
         return status;
     *ticket = (uintptr_t)call;
-    if (client->state != GW_LINK_READY || call->began < client->hold_until) {
-        gw_link_pump(client, 0);
+    if (client->state != GW_CONNECTION_READY || call->began < client->hold_until) {
+        gw_connection_pump(client, 0);
         return GW_OK;
     }
     gw_calls_send(client);
-    gw_link_flush(client);
+    gw_connection_flush(client);
     return GW_OK;
 }
 
@@ -130,11 +130,11 @@ static void expire(gw_client *client, gw_call *call)
     GW_REMOTE_SAY(&client->trouble, "it missed the deadline of %u ms",
                   (unsigned)(client->desc.deadline * 1e3));
     if (client->desc.fall_back) {
-        gw_link_give_up(client, GW_TIMED_OUT);
+        gw_connection_give_up(client, GW_TIMED_OUT);
         return;
     }
-    gw_call_fail(client, call, gw_link_explain(client, GW_TIMED_OUT, &call->why));
-    gw_link_flush(client);
+    gw_call_fail(client, call, gw_connection_explain(client, GW_TIMED_OUT, &call->why));
+    gw_connection_flush(client);
 }
 
 static gw_status poll_call(void *state, uint64_t ticket, uint32_t wait, gw_outcome *outcome)
@@ -145,7 +145,7 @@ static gw_status poll_call(void *state, uint64_t ticket, uint32_t wait, gw_outco
         client->desc.deadline > 0 ? call->began + client->desc.deadline : (double)INFINITY;
     while (call->report.status == GW_PENDING) {
         if (wait || gw_remote_seconds() - client->pumped > FRESH)
-            gw_link_pump(client, wait ? deadline : 0);
+            gw_connection_pump(client, wait ? deadline : 0);
         if (call->report.status == GW_PENDING && client->pumped >= deadline)
             expire(client, call);
         if (call->report.status == GW_PENDING && !wait)
@@ -158,7 +158,7 @@ static void cancel(void *state, uint64_t ticket)
 {
     gw_call_fail(state, call_with(ticket), GW_CANCELLED);
     (void)gw_call_close(state, call_with(ticket), NULL);
-    gw_link_flush(state);
+    gw_connection_flush(state);
 }
 
 const gw_backend *gw_remote_backend(void)

@@ -26,7 +26,7 @@ double gw_remote_seconds(void)
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-gw_status gw_link_resolve(gw_client *client, const char *address, gw_message *why)
+gw_status gw_connection_resolve(gw_client *client, const char *address, gw_message *why)
 {
     const char *colon = strrchr(address, ':');
     const char *port = colon ? colon + 1 : "";
@@ -52,14 +52,14 @@ gw_status gw_link_resolve(gw_client *client, const char *address, gw_message *wh
     return GW_OK;
 }
 
-void gw_link_close(gw_client *client)
+void gw_connection_close(gw_client *client)
 {
-    if (client->state != GW_LINK_CLOSED)
+    if (client->state != GW_CONNECTION_CLOSED)
         close(client->socket);
-    if (client->state != GW_LINK_READY && client->next_address)
+    if (client->state != GW_CONNECTION_READY && client->next_address)
         client->next_address =
             client->next_address->ai_next ? client->next_address->ai_next : client->addresses;
-    client->state = GW_LINK_CLOSED;
+    client->state = GW_CONNECTION_CLOSED;
     client->in.size = client->out.size = client->out_at = 0;
     for (size_t i = 0; i < GW_REMOTE_MAPS; i++) {
         client->maps[i].upload = 0;
@@ -69,15 +69,15 @@ void gw_link_close(gw_client *client)
         gw_part_repeat(client, part);
 }
 
-gw_status gw_link_explain(const gw_client *client, gw_status status, gw_message *why)
+gw_status gw_connection_explain(const gw_client *client, gw_status status, gw_message *why)
 {
     return GW_REMOTE_FAIL(why, status, "the server at %.80s: %.150s", client->address,
                           client->trouble.text);
 }
 
-void gw_link_give_up(gw_client *client, gw_status status)
+void gw_connection_give_up(gw_client *client, gw_status status)
 {
-    gw_link_close(client);
+    gw_connection_close(client);
     client->failures = 0;
     client->down = status != GW_OUT_OF_MEMORY;
     client->verdict = status;
@@ -85,13 +85,13 @@ void gw_link_give_up(gw_client *client, gw_status status)
         client->desc.fall_back && client->down ? gw_remote_seconds() + SECONDS_DOWN : 0;
     while (client->oldest) {
         gw_call *call = client->oldest->call;
-        gw_call_fail(client, call, gw_link_explain(client, status, &call->why));
+        gw_call_fail(client, call, gw_connection_explain(client, status, &call->why));
     }
 }
 
 /* The second try is at once, for a connection that had merely gone stale. With the CPU to fall back
  * on, there is no third. */
-void gw_link_retry(gw_client *client)
+void gw_connection_retry(gw_client *client)
 {
     static const double pauses[] = {0, 0.02, 0.1, 0.4};
     uint32_t spare_tries = 0;
@@ -99,10 +99,10 @@ void gw_link_retry(gw_client *client)
         spare_tries++;
     const uint32_t pause = client->failures > spare_tries ? client->failures - spare_tries : 0;
     if (pause >= (client->desc.fall_back ? 1 : sizeof pauses / sizeof *pauses)) {
-        gw_link_give_up(client, GW_DEVICE_LOST);
+        gw_connection_give_up(client, GW_DEVICE_LOST);
         return;
     }
-    gw_link_close(client);
+    gw_connection_close(client);
     client->failures++;
     client->hold_until = gw_remote_seconds() + pauses[pause];
 }
@@ -110,13 +110,13 @@ void gw_link_retry(gw_client *client)
 static void lose(gw_client *client, int error)
 {
     GW_REMOTE_SAY(&client->trouble, "%s", error ? strerror(error) : "it closed the connection");
-    gw_link_retry(client);
+    gw_connection_retry(client);
 }
 
-void gw_link_starve(gw_client *client)
+void gw_connection_starve(gw_client *client)
 {
     GW_REMOTE_SAY(&client->trouble, "this client is out of memory");
-    gw_link_give_up(client, GW_OUT_OF_MEMORY);
+    gw_connection_give_up(client, GW_OUT_OF_MEMORY);
 }
 
 static bool must_wait(int error)
@@ -133,7 +133,7 @@ static void dial(gw_client *client)
         lose(client, errno);
         return;
     }
-    client->state = GW_LINK_CONNECTING;
+    client->state = GW_CONNECTION_CONNECTING;
     client->heard = gw_remote_seconds();
     (void)fcntl(client->socket, F_SETFD, FD_CLOEXEC);
     (void)setsockopt(client->socket, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
@@ -158,16 +158,16 @@ static void greet(gw_client *client)
     hello.version = GW_REMOTE_VERSION;
     hello.token = client->token;
     hello.working_ms = 1 + (uint32_t)(client->timeout * 1e3 / 4);
-    client->state = GW_LINK_GREETING;
+    client->state = GW_CONNECTION_GREETING;
     client->heard = gw_remote_seconds();
     if (!gw_frame_queue(client, GW__WIRE__FRAME__HELLO, &hello.base))
-        gw_link_starve(client);
+        gw_connection_starve(client);
 }
 
-void gw_link_flush(gw_client *client)
+void gw_connection_flush(gw_client *client)
 {
     gw_bytes *out = &client->out;
-    if (client->state < GW_LINK_GREETING || client->out_at == out->size)
+    if (client->state < GW_CONNECTION_GREETING || client->out_at == out->size)
         return;
     const ssize_t sent =
         send(client->socket, out->data + client->out_at, out->size - client->out_at, MSG_NOSIGNAL);
@@ -199,13 +199,13 @@ static void take_frames(gw_client *client)
         const uint32_t length = (uint32_t)header;
         if (type >> 7 != GW__WIRE__FRAME__WELCOME >> 7 || length > LARGEST_REPLY) {
             GW_REMOTE_SAY(&client->trouble, "it does not speak godwit-pathd's protocol");
-            gw_link_give_up(client, GW_BAD_FORMAT);
+            gw_connection_give_up(client, GW_BAD_FORMAT);
             return;
         }
         if (client->in.size - at - GW_REMOTE_HEADER < length)
             break;
         gw_reply_take(client, type, client->in.data + at + GW_REMOTE_HEADER, length);
-        if (client->state == GW_LINK_CLOSED)
+        if (client->state == GW_CONNECTION_CLOSED)
             return;
         at += GW_REMOTE_HEADER + length;
     }
@@ -217,11 +217,11 @@ static void take_frames(gw_client *client)
 /* It reads a bounded amount, so that a server cannot hold up a frame. */
 static void receive(gw_client *client)
 {
-    for (int reads = 0; reads < 64 && client->state >= GW_LINK_GREETING; reads++) {
+    for (int reads = 0; reads < 64 && client->state >= GW_CONNECTION_GREETING; reads++) {
         uint8_t *room = gw_bytes_room(client, &client->in, READ_BYTES);
         const ssize_t got = room ? recv(client->socket, room, READ_BYTES, 0) : 0;
         if (!room)
-            gw_link_starve(client);
+            gw_connection_starve(client);
         else if (got == 0 || (got < 0 && !must_wait(errno)))
             lose(client, got ? errno : 0);
         if (got <= 0)
@@ -241,37 +241,39 @@ static double sooner(double a, double b)
 
 static void send_all(gw_client *client, double now)
 {
-    if (client->state == GW_LINK_READY && now >= client->hold_until)
+    if (client->state == GW_CONNECTION_READY && now >= client->hold_until)
         gw_calls_send(client);
-    gw_link_flush(client);
+    gw_connection_flush(client);
 }
 
-void gw_link_pump(gw_client *client, double until)
+void gw_connection_pump(gw_client *client, double until)
 {
     const double now = gw_remote_seconds();
-    if (client->state == GW_LINK_CLOSED && now >= client->hold_until)
+    if (client->state == GW_CONNECTION_CLOSED && now >= client->hold_until)
         dial(client);
     send_all(client, now);
 
-    const bool closed = client->state == GW_LINK_CLOSED;
-    if (closed || (gw_calls_may_send(client) && client->state == GW_LINK_READY))
+    const bool closed = client->state == GW_CONNECTION_CLOSED;
+    if (closed || (gw_calls_may_send(client) && client->state == GW_CONNECTION_READY))
         until = sooner(until, client->hold_until);
     const double wait = sooner(until, closed ? until : client->heard + client->timeout) - now;
-    const bool writing = client->state == GW_LINK_CONNECTING || client->out_at < client->out.size;
+    const bool writing =
+        client->state == GW_CONNECTION_CONNECTING || client->out_at < client->out.size;
     struct pollfd watched = {closed ? -1 : client->socket, writing ? POLLIN | POLLOUT : POLLIN, 0};
     (void)poll(&watched, 1, wait > 0 ? (int)(sooner(wait, 1) * 1e3) + 1 : 0);
 
-    if (watched.revents && client->state == GW_LINK_CONNECTING)
+    if (watched.revents && client->state == GW_CONNECTION_CONNECTING)
         greet(client);
     else if (watched.revents & ~POLLOUT)
         receive(client);
     client->pumped = gw_remote_seconds();
     send_all(client, client->pumped);
-    const bool expecting =
-        client->state == GW_LINK_READY ? client->oldest != NULL : client->state != GW_LINK_CLOSED;
+    const bool expecting = client->state == GW_CONNECTION_READY
+                               ? client->oldest != NULL
+                               : client->state != GW_CONNECTION_CLOSED;
     if (expecting && client->pumped - client->heard > client->timeout) {
         GW_REMOTE_SAY(&client->trouble, "it timed out, with no word for %u ms",
                       (unsigned)(client->timeout * 1e3));
-        gw_link_give_up(client, GW_TIMED_OUT);
+        gw_connection_give_up(client, GW_TIMED_OUT);
     }
 }

@@ -8,7 +8,7 @@
 #define SPAN_BYTES 10
 #define REQUEST_BYTES 4096
 
-gw_status gw_remote_layer_open(const gw_client *client, gw_call *call, gw_message *why)
+gw_status gw_remote_layer_pack(const gw_client *client, gw_call *call, gw_message *why)
 {
     const uint8_t *layer = call->options.layer;
     const uint32_t count = (uint32_t)call->options.layer_count;

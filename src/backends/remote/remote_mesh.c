@@ -43,7 +43,7 @@ static bool is_consistent(const gw_part *part, const Gw__Wire__Answers *answers)
     for (size_t k = 0; k < count; k++) {
         gw_mesh_query query;
         query_at(part->call, part->first + part->answered + k, &query);
-        corners += gw_remote_least(answers->counts[k], query.capacity);
+        corners += gw_remote_min(answers->counts[k], query.capacity);
         sound &= !query.corners || answers->counts[k] <= query.capacity ||
                  answers->statuses[k] == GW_BUFFER_TOO_SMALL;
     }
@@ -78,7 +78,7 @@ gw_status gw_remote_mesh_take(const gw_client *client, gw_part *part,
         point += 3;
         gw_mesh_query query;
         query_at(call, i, &query);
-        for (size_t left = gw_remote_least(answers->counts[k], query.capacity); left;
+        for (size_t left = gw_remote_min(answers->counts[k], query.capacity); left;
              left--, point += 3) {
             const gw_mesh_corner corner = {{point[0], point[1], point[2]}, *link++ - 1, 0};
             memcpy(call->nodes.data + call->nodes.size, &corner, sizeof corner);
@@ -94,7 +94,7 @@ gw_status gw_remote_mesh_write(const gw_call *call, size_t i)
     const gw_mesh_result result = query_at(call, i, &query)
                                       ? call->answers[i].mesh
                                       : (gw_mesh_result){.status = GW_INVALID_ARGUMENT};
-    const size_t corners = gw_remote_least(result.count, query.capacity);
+    const size_t corners = gw_remote_min(result.count, query.capacity);
     if (corners)
         memcpy(query.corners, call->nodes.data + call->answers[i].nodes_at,
                corners * sizeof *query.corners);

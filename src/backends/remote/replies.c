@@ -7,7 +7,7 @@
 static void reject(gw_client *client, const char *what)
 {
     GW_REMOTE_SAY(&client->trouble, "it sent %s", what);
-    gw_link_give_up(client, GW_BAD_FORMAT);
+    gw_connection_give_up(client, GW_BAD_FORMAT);
 }
 
 /* NULL for one that has been withdrawn. Replies come in about the order of their requests. */
@@ -26,10 +26,10 @@ static void take_welcome(gw_client *client, const Gw__Wire__Welcome *welcome)
                       "it has protocol %u and results version %u, and this client %u and %u",
                       welcome->version, welcome->results_version, GW_REMOTE_VERSION,
                       gw_results_version());
-        gw_link_give_up(client, GW_DEVICE_LOST);
+        gw_connection_give_up(client, GW_DEVICE_LOST);
         return;
     }
-    client->state = GW_LINK_READY;
+    client->state = GW_CONNECTION_READY;
     client->max_frame = welcome->max_frame;
     client->max_nodes = welcome->max_nodes;
     client->down = false;
@@ -42,7 +42,7 @@ static size_t nodes_sent(const gw_call *call, size_t i, uint32_t count)
     gw_path_query query;
     if (gw_call_query(call, i, &query) != GW_OK)
         return 0;
-    return gw_remote_least(count, query.capacity);
+    return gw_remote_min(count, query.capacity);
 }
 
 /* The columns that answers have on every kind of map. */
@@ -203,9 +203,9 @@ static void take_failure(gw_client *client, const Gw__Wire__Failure *failure, si
     if (!failure->id) {
         GW_REMOTE_SAY(&client->trouble, "%s", failure->message);
         if (for_good)
-            gw_link_give_up(client, GW_DEVICE_LOST);
+            gw_connection_give_up(client, GW_DEVICE_LOST);
         else
-            gw_link_retry(client);
+            gw_connection_retry(client);
         return;
     }
     gw_part *part = part_with(client, failure->id);
@@ -237,7 +237,7 @@ void gw_reply_take(gw_client *client, uint32_t type, const uint8_t *body, size_t
     ProtobufCAllocator allocator = gw_decoding_allocator(client);
     ProtobufCMessage *message = protobuf_c_message_unpack(kind, &allocator, size, body);
     if (!message && client->starved)
-        gw_link_starve(client);
+        gw_connection_starve(client);
     else if (!message)
         reject(client, "a damaged message");
     else if (type == GW__WIRE__FRAME__ANSWERS)
