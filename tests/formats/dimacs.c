@@ -1,8 +1,12 @@
 #include "common/file.h"
 #include "reading.h"
 
+#include <fenv.h>
 #include <stdlib.h>
 #include <string.h>
+#if defined(__x86_64__)
+#include <xmmintrin.h>
+#endif
 
 static const char arcs[] = "c three\np sp 3 4\na 1 2 4294967295\na 3 3 0\na 1 2 10\na 2 1 7\n";
 static const char places[] = "p aux sp co 3\nv 2 -73530768 41085396\nv 1 0 -1.5\nv 3 2e3 7\n";
@@ -41,6 +45,37 @@ READER_TEST(coordinates_as_people_save_them_read_the_same)
         assert_memory_equal(with->grid.positions, expected, sizeof expected);
     }
 }
+
+#if defined(FE_UPWARD)
+/* Floats from 2^26 are 8 apart, and 0.7 is just above one. */
+READER_TEST(coordinates_round_to_nearest_whatever_the_host_has_set)
+{
+    static const char text[] = "p aux sp co 3\nv 1 73530769 -73530775\nv 2 0.7 -0.1\nv 3 0 0\n";
+    static const float expected[] = {
+        73530768.0F, -73530776.0F, 0, 0x1.666666p-1F, -0x1.99999ap-4F, 0, 0, 0, 0};
+    reader *with = *state;
+    fesetround(FE_UPWARD);
+    const gw_status status = read_coordinates(with, text, strlen(text));
+    fesetround(FE_TONEAREST);
+    assert_ok(status);
+    assert_memory_equal(with->grid.positions, expected, sizeof expected);
+}
+#endif
+
+#if defined(__x86_64__)
+READER_TEST(numbers_out_of_range_spring_none_of_the_hosts_traps)
+{
+    static const char text[] = "p aux sp co 3\nv 1 1e-60 1e-330\nv 2 1e309 0\nv 3 0 0\n";
+    const unsigned host = _mm_getcsr();
+    _mm_setcsr(host & ~(unsigned)(_MM_MASK_OVERFLOW | _MM_MASK_UNDERFLOW));
+    const gw_status graph = read_coordinates(*state, text, strlen(text));
+    static const char rows[] = "version 1\n0 a.map 4 4 0 0 1 1 1e309\n";
+    const gw_status scenario = read_scenario(*state, rows, strlen(rows));
+    _mm_setcsr(host);
+    assert_status(graph, GW_BAD_FORMAT);
+    assert_status(scenario, GW_BAD_FORMAT);
+}
+#endif
 
 READER_TEST(damage_to_a_graph_is_named_with_its_place)
 {

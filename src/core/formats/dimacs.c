@@ -3,6 +3,7 @@
  * its kind, and lines that begin with "c" are comments. */
 #include "godwit/dimacs.h"
 
+#include "core/base/float_mode.h"
 #include "core/formats/text.h"
 #include "core/map/map.h"
 #include "core/runtime/context.h"
@@ -190,7 +191,8 @@ static gw_status gw_dimacs_parse_positions(gw_text text, uint32_t nodes, float *
 }
 
 /* Two texts are read, so an error in the second says so. */
-static gw_status read_positions(const void *data, size_t size, gw_map *map, gw_message *why)
+static GW_NOINLINE gw_status read_positions(const void *data, size_t size, gw_map *map,
+                                            gw_message *why)
 {
     gw_message cause;
     gw_text text;
@@ -218,8 +220,10 @@ static gw_status read_graph(gw_context *context, const void *arcs, size_t arcs_s
     GW_TRY(gw_map_start_graph(&context->allocator, graph.nodes, graph.arcs, coordinates != NULL,
                               &map, why));
     (void)read_arcs(&graph, map->graph.edges); /* which passed when it was checked */
+    const gw_float_mode mode = gw_float_mode_enter();
     gw_status status =
         coordinates ? read_positions(coordinates, coordinates_size, map, why) : GW_OK;
+    gw_float_mode_leave(mode);
     if (status == GW_OK)
         status = gw_map_finish(map, why);
     if (status == GW_OK)

@@ -1,5 +1,7 @@
 #include "core/formats/text.h"
 
+#include "core/base/float_mode.h"
+
 #include <fenv.h>
 #include <inttypes.h>
 #include <math.h>
@@ -266,11 +268,13 @@ static double round_decimal(const decimal *parts)
     const int places = (int)gw_span_size(parts->fraction);
     snprintf(plain, sizeof plain, "%.*s%.*se%d", (int)gw_span_size(parts->whole),
              parts->whole.begin, places, parts->fraction.begin, parts->exponent - places);
+    const gw_float_mode mode = gw_float_mode_enter();
     fenv_t host;
     fegetenv(&host);
-    fesetround(FE_TONEAREST); /* which strtod obeys */
+    fesetround(FE_TONEAREST); /* on x86, strtod obeys the x87 unit's too */
     const double number = strtod(plain, NULL);
     fesetenv(&host);
+    gw_float_mode_leave(mode);
     return number;
 }
 
