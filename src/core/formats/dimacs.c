@@ -206,8 +206,6 @@ static gw_status read_graph(gw_context *context, const void *arcs, size_t arcs_s
                             const void *coordinates, size_t coordinates_size, gw_map **made)
 {
     gw_message *why = &context->message;
-    if (!made)
-        return GW_FAIL(why, GW_INVALID_ARGUMENT, "map is NULL");
     if (!coordinates && coordinates_size > 0)
         return GW_FAIL(why, GW_INVALID_ARGUMENT, "coordinates is NULL, but its size is not 0");
     gw_text text;
@@ -236,9 +234,7 @@ static gw_status read_graph(gw_context *context, const void *arcs, size_t arcs_s
 gw_status gw_dimacs_read_graph(gw_context *context, const void *arcs, size_t arcs_size,
                                const void *coordinates, size_t coordinates_size, gw_map **map)
 {
-    if (map)
-        *map = NULL;
-    GW_TRY(gw_call_begin(context));
+    GW_TRY(gw_map_begin_making(context, map));
     return gw_call_end(context,
                        read_graph(context, arcs, arcs_size, coordinates, coordinates_size, map));
 }

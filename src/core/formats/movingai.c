@@ -5,6 +5,7 @@
 #include "godwit/movingai.h"
 
 #include "core/formats/text.h"
+#include "core/map/map.h"
 #include "core/runtime/context.h"
 
 #include <inttypes.h>
@@ -204,11 +205,7 @@ static gw_status read_grid(gw_context *context, const void *data, size_t size,
 gw_status gw_movingai_read_map(gw_context *context, const void *text, size_t size,
                                const uint32_t *costs, gw_map **map)
 {
-    if (map)
-        *map = NULL;
-    GW_TRY(gw_call_begin(context));
-    if (!map)
-        return gw_call_end(context, GW_FAIL(&context->message, GW_INVALID_ARGUMENT, "map is NULL"));
+    GW_TRY(gw_map_begin_making(context, map));
 
     gw_grid_desc desc;
     uint8_t *cells = NULL;

@@ -282,9 +282,8 @@ gw_status gw_map_save(gw_context *context, const gw_map *map, void *bytes, size_
 static gw_status load(gw_context *context, const void *bytes, size_t size, gw_map **made)
 {
     gw_message *why = &context->message;
-    if (!made || (size && !bytes))
-        return GW_FAIL(why, GW_INVALID_ARGUMENT, "%s is NULL",
-                       made ? "bytes" : "the pointer to receive the map");
+    if (size && !bytes)
+        return GW_FAIL(why, GW_INVALID_ARGUMENT, "bytes is NULL");
     gw_map *map = NULL;
     const gw_status status = gw_stored_map_read(&context->allocator, bytes, size, &map, why);
     if (status == GW_OK)
@@ -296,8 +295,6 @@ static gw_status load(gw_context *context, const void *bytes, size_t size, gw_ma
 
 gw_status gw_map_load(gw_context *context, const void *bytes, size_t size, gw_map **map)
 {
-    if (map)
-        *map = NULL;
-    GW_TRY(gw_call_begin(context));
+    GW_TRY(gw_map_begin_making(context, map));
     return gw_call_end(context, load(context, bytes, size, map));
 }
