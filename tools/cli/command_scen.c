@@ -115,8 +115,7 @@ static bool read_rows(gw_context *context, const char *text, size_t size, gw_sce
 }
 
 /* These fill a scenario whose `path` is set, or report why not. A NUL follows the text. */
-static bool scenario_parse_for_grid(const searcher *search, const char *text, size_t size,
-                                    scenario *scen)
+static bool parse_for_grid(const searcher *search, const char *text, size_t size, scenario *scen)
 {
     if (!read_rows(search->context, text, size, NULL, scen))
         return false;
@@ -238,8 +237,7 @@ static bool parse_queries(cursor *text, uint32_t nodes, scenario *scen)
                 scen->path, text->line);
 }
 
-static bool scenario_parse_for_graph(const searcher *search, const char *text, size_t size,
-                                     scenario *scen)
+static bool parse_for_graph(const searcher *search, const char *text, size_t size, scenario *scen)
 {
     cursor lines = {text + (strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0), text + size, 1};
     uint64_t count = 0;
@@ -285,8 +283,8 @@ static bool load_scenario(trial *run)
     const bool graph = run->search.info.kind == GW_MAP_GRAPH;
     size_t size = 0;
     char *text = read_input(run->scen.path, &size);
-    const bool parsed = text && (graph ? scenario_parse_for_graph : scenario_parse_for_grid)(
-                                    &run->search, text, size, &run->scen);
+    const bool parsed =
+        text && (graph ? parse_for_graph : parse_for_grid)(&run->search, text, size, &run->scen);
     free(text);
     return parsed && (!graph || graph_checker_create(&run->graph, &run->search.info) ||
                       FAIL("out of memory for checking the paths"));

@@ -208,8 +208,8 @@ static bool settle_units(const char *path, const imu_format *format, const unit_
 }
 
 /* Also takes a row of units below the header, if there is one. */
-static bool imu_find_columns(const char *path, csv_reader *reader, const imu_format *format,
-                             imu_columns *columns)
+static bool find_columns(const char *path, csv_reader *reader, const imu_format *format,
+                         imu_columns *columns)
 {
     *columns = (imu_columns){0};
     for (size_t channel = 0; channel < IMU_CHANNELS; channel++)
@@ -324,7 +324,7 @@ static void follow_stamps(imu_log *log, double scale, double usual)
 }
 
 /* Sets each sample's `dt` and `restart` from the stamps, whose unit may be NULL, or the rate. */
-static bool imu_find_steps(imu_log *log, const unit *stamp_unit, double rate)
+static bool find_steps(imu_log *log, const unit *stamp_unit, double rate)
 {
     double step = 0;
     if (!median_step(log, &step))
@@ -436,7 +436,7 @@ static void check_plausible(const imu_log *log)
 static bool read_table(imu_log *log, csv_reader *reader, const imu_format *format)
 {
     imu_columns columns;
-    if (!imu_find_columns(log->path, reader, format, &columns))
+    if (!find_columns(log->path, reader, format, &columns))
         return false;
     log->has_field = columns.index[IMU_FIELD] != NO_COLUMN;
     log->samples = allocate(reader->rows, sizeof *log->samples, "the samples");
@@ -449,7 +449,7 @@ static bool read_table(imu_log *log, csv_reader *reader, const imu_format *forma
     if (first == log->count)
         return FAIL("%s: no sample could be read", log->path);
     check_plausible(log);
-    return imu_find_steps(log, columns.units[IMU_TIME], format->rate);
+    return find_steps(log, columns.units[IMU_TIME], format->rate);
 }
 
 bool imu_log_read(imu_log *log, const imu_format *format)

@@ -112,7 +112,7 @@ static void find_header(csv_reader *reader, size_t width)
 
 /* Sets a new reader's separator, header and widths from the first lines of its text, and leaves its
  * cursor at the first row. */
-static void csv_find_layout(csv_reader *reader)
+static void find_layout(csv_reader *reader)
 {
     reader->cursor.separator = find_separator(reader->cursor, &reader->row);
     const size_t width = usual_width(reader->cursor, &reader->row);
@@ -245,7 +245,7 @@ bool csv_open(csv_reader *reader, const char *text, size_t size)
     const char *why = csv_start(&reader->cursor, text, size);
     if (why)
         return REFUSE(reader, "%s", why);
-    csv_find_layout(reader);
+    find_layout(reader);
     return survey(reader) && check_first_row(reader);
 }
 

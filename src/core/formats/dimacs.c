@@ -16,11 +16,11 @@
 #define GW_DIMACS_MAX_BYTES ((size_t)1 << 30)
 
 /* A `.gr` file that is known to be sound. */
-typedef struct gw_dimacs_graph {
+typedef struct graph_file {
     uint32_t nodes;
     uint32_t arcs;
     gw_text body; /* stands before the first arc */
-} gw_dimacs_graph;
+} graph_file;
 
 typedef struct file_kind {
     const char *problem[5]; /* the problem line's fixed words; NULL ends them */
@@ -106,7 +106,7 @@ static gw_status read_node(gw_text *text, const char *name, uint32_t nodes, uint
 }
 
 /* With NULL `edges` it only checks. */
-static gw_status read_arcs(const gw_dimacs_graph *graph, gw_edge *edges)
+static gw_status read_arcs(const graph_file *graph, gw_edge *edges)
 {
     gw_text text = graph->body;
     for (uint32_t i = 0; i < graph->arcs; i++) {
@@ -123,7 +123,7 @@ static gw_status read_arcs(const gw_dimacs_graph *graph, gw_edge *edges)
 }
 
 /* Checks a whole `.gr` file, so that nothing is allocated on the word of its header alone. */
-static gw_status gw_dimacs_check_graph(gw_text text, gw_dimacs_graph *graph)
+static gw_status check_graph(gw_text text, graph_file *graph)
 {
     GW_TRY(begin_problem(&text, &arc_file));
     GW_TRY(gw_text_whole(&text, "the number of nodes", 1, GW_MAX_GRAPH_NODES, &graph->nodes));
@@ -166,7 +166,7 @@ static gw_status read_position(gw_text *text, uint32_t nodes, gw_commas *commas,
 }
 
 /* Reads a `.co` file into x, y and z (always 0) by node. A failure leaves rubbish there. */
-static gw_status gw_dimacs_parse_positions(gw_text text, uint32_t nodes, float *positions)
+static gw_status parse_positions(gw_text text, uint32_t nodes, float *positions)
 {
     GW_TRY(begin_problem(&text, &position_file));
     const char *at = text.rest.begin;
@@ -198,7 +198,7 @@ static GW_NOINLINE gw_status read_positions(const void *data, size_t size, gw_ma
     gw_text text;
     gw_status status = gw_text_open(&text, data, size, GW_DIMACS_MAX_BYTES, &cause);
     if (status == GW_OK)
-        status = gw_dimacs_parse_positions(text, map->nodes, map->graph.positions);
+        status = parse_positions(text, map->nodes, map->graph.positions);
     return status == GW_OK ? GW_OK : GW_FAIL(why, status, "coordinates: %s", cause.text);
 }
 
@@ -209,9 +209,9 @@ static gw_status read_graph(gw_context *context, const void *arcs, size_t arcs_s
     if (!coordinates && coordinates_size > 0)
         return GW_FAIL(why, GW_INVALID_ARGUMENT, "coordinates is NULL, but its size is not 0");
     gw_text text;
-    gw_dimacs_graph graph;
+    graph_file graph;
     GW_TRY(gw_text_open(&text, arcs, arcs_size, GW_DIMACS_MAX_BYTES, why));
-    GW_TRY(gw_dimacs_check_graph(text, &graph));
+    GW_TRY(check_graph(text, &graph));
 
     /* Read straight into the map, since a road graph's edges are too many to hold twice. */
     gw_map *map;

@@ -11,21 +11,21 @@
 #include <inttypes.h>
 
 /* Whether a byte may name a terrain. Blanks and quotes may not, since lines lose them. */
-static inline bool gw_movingai_is_letter(char byte)
+static inline bool is_letter(char byte)
 {
     return byte > ' ' && byte <= '~' && byte != '"';
 }
 
 /* A `.map` file that is known to be sound. */
-typedef struct gw_movingai_grid {
+typedef struct grid_file {
     uint32_t width;
     uint32_t height;
     gw_text rows; /* stands before the first row */
-} gw_movingai_grid;
+} grid_file;
 
 /* Swamp (S) is ordinary ground, and water (W) cannot be entered, as the published lengths assume.
  */
-static const uint32_t gw_movingai_usual_costs[GW_TERRAINS] = {['.'] = 1, ['G'] = 1, ['S'] = 1};
+static const uint32_t usual_costs[GW_TERRAINS] = {['.'] = 1, ['G'] = 1, ['S'] = 1};
 
 /* The usual letters. Weighted maps, whose header is the same, use A to P, and so share two. */
 enum {
@@ -68,7 +68,7 @@ static gw_status read_first_line(gw_text *text, const first_line *ours, const fi
 }
 
 /* Reads the height or the width, whichever comes. One that is still 0 has not been read. */
-static gw_status read_side(gw_text *text, gw_movingai_grid *grid)
+static gw_status read_side(gw_text *text, grid_file *grid)
 {
     const char *wanted = grid->height == 0 ? "height" : "width";
     if (!gw_text_next_line(text))
@@ -93,7 +93,7 @@ static gw_status read_side(gw_text *text, gw_movingai_grid *grid)
     return gw_text_end_of_line(text);
 }
 
-static gw_status read_header(gw_text *text, gw_movingai_grid *grid)
+static gw_status read_header(gw_text *text, grid_file *grid)
 {
     GW_TRY(read_first_line(text, &map_line, &scenario_line));
     GW_TRY(read_side(text, grid));
@@ -115,7 +115,7 @@ static gw_status check_letters(const gw_text *text, bool has_costs, unsigned *ki
         *kinds |= kind;
         if (kind)
             continue;
-        if (!gw_movingai_is_letter(*at))
+        if (!is_letter(*at))
             return GW_TEXT_FAIL(text, at, GW_BAD_FORMAT,
                                 "a row has one visible ASCII letter per cell and nothing between "
                                 "them, but this one goes on %s",
@@ -129,7 +129,7 @@ static gw_status check_letters(const gw_text *text, bool has_costs, unsigned *ki
     return GW_OK;
 }
 
-static gw_status check_width(const gw_text *text, const gw_movingai_grid *grid, uint32_t y)
+static gw_status check_width(const gw_text *text, const grid_file *grid, uint32_t y)
 {
     const uint32_t cells = (uint32_t)gw_span_size(text->rest);
     if (cells == grid->width)
@@ -145,9 +145,9 @@ static gw_status check_width(const gw_text *text, const gw_movingai_grid *grid, 
 }
 
 /* Checks a whole `.map` file. Unless the caller `has_costs`, only the usual letters pass. */
-static gw_status gw_movingai_check_map(gw_text text, bool has_costs, gw_movingai_grid *grid)
+static gw_status check_map(gw_text text, bool has_costs, grid_file *grid)
 {
-    *grid = (gw_movingai_grid){0};
+    *grid = (grid_file){0};
     GW_TRY(read_header(&text, grid));
     grid->rows = text;
 
@@ -171,7 +171,7 @@ static gw_status gw_movingai_check_map(gw_text text, bool has_costs, gw_movingai
     return GW_OK;
 }
 
-static void gw_movingai_copy_cells(const gw_movingai_grid *grid, uint8_t *cells)
+static void copy_cells(const grid_file *grid, uint8_t *cells)
 {
     gw_text text = grid->rows;
     for (size_t y = 0; y < grid->height; y++) {
@@ -185,20 +185,20 @@ static gw_status read_grid(gw_context *context, const void *data, size_t size,
                            const uint32_t *costs, gw_grid_desc *desc, uint8_t **cells)
 {
     gw_text text;
-    gw_movingai_grid grid;
+    grid_file grid;
     GW_TRY(gw_text_open(&text, data, size, GW_MOVINGAI_MAX_BYTES, &context->message));
-    GW_TRY(gw_movingai_check_map(text, costs != NULL, &grid));
+    GW_TRY(check_map(text, costs != NULL, &grid));
 
     const uint64_t bytes = (uint64_t)grid.width * grid.height;
     *cells = gw_allocate(&context->allocator, bytes);
     if (!*cells)
         return gw_out_of_memory(&context->message, bytes, "the cells of a map file");
-    gw_movingai_copy_cells(&grid, *cells);
+    copy_cells(&grid, *cells);
     *desc = (gw_grid_desc){.size = sizeof *desc,
                            .width = grid.width,
                            .height = grid.height,
                            .cells = *cells,
-                           .costs = costs ? costs : gw_movingai_usual_costs};
+                           .costs = costs ? costs : usual_costs};
     return GW_OK;
 }
 
@@ -245,7 +245,7 @@ static gw_status read_entry(gw_text *text, cost_table *table)
     const gw_span line = text->rest;
     gw_span field;
     gw_text_next_field(text, &field);
-    if (gw_span_size(field) != 1 || !gw_movingai_is_letter(*field.begin))
+    if (gw_span_size(field) != 1 || !is_letter(*field.begin))
         return GW_TEXT_FAIL(text, line.begin, GW_BAD_FORMAT,
                             "expected one letter, a space and a cost, such as \"A 10\", found %s",
                             gw_quote(line).text);
@@ -261,7 +261,7 @@ static gw_status read_entry(gw_text *text, cost_table *table)
 }
 
 /* Writes GW_TERRAINS costs, or nothing on failure. */
-static gw_status gw_movingai_parse_costs(gw_text text, uint32_t *costs)
+static gw_status parse_costs(gw_text text, uint32_t *costs)
 {
     cost_table table = {0};
     while (gw_text_next_line(&text))
@@ -279,7 +279,7 @@ static gw_status read_costs(const void *data, size_t size, uint32_t *costs, gw_m
         return GW_FAIL(why, GW_INVALID_ARGUMENT, "costs is NULL");
     gw_text text;
     GW_TRY(gw_text_open(&text, data, size, GW_MOVINGAI_MAX_BYTES, why));
-    return gw_movingai_parse_costs(text, costs);
+    return parse_costs(text, costs);
 }
 
 gw_status gw_movingai_read_costs(gw_context *context, const void *text, size_t size,
@@ -392,8 +392,8 @@ static gw_status read_grid_row(gw_text *text, gw_commas *commas, any_row *any)
 
 /* Counts the rows of a `.scen` file and, unless `rows` is NULL, writes each as it is read. So call
  * it with NULL first, to check the file and learn the room needed. */
-static gw_status gw_movingai_parse_scenario(gw_text text, row_form form, void *rows,
-                                            size_t row_stride, size_t *count)
+static gw_status parse_scenario(gw_text text, row_form form, void *rows, size_t row_stride,
+                                size_t *count)
 {
     GW_TRY(read_first_line(&text, &scenario_line, &map_line));
     gw_commas commas = {0};
@@ -423,14 +423,14 @@ static gw_status read_scenario(const void *data, size_t size, row_form form, voi
 
     gw_text text;
     GW_TRY(gw_text_open(&text, data, size, GW_MOVINGAI_MAX_BYTES, why));
-    GW_TRY(gw_movingai_parse_scenario(text, form, NULL, 0, count));
+    GW_TRY(parse_scenario(text, form, NULL, 0, count));
     if (!rows)
         return GW_OK;
     if (*count > capacity)
         return GW_FAIL(why, GW_BUFFER_TOO_SMALL,
                        "the scenario has %" PRIu64 " rows, but capacity is %" PRIu64,
                        (uint64_t)*count, (uint64_t)capacity);
-    return gw_movingai_parse_scenario(text, form, rows, row_stride, count);
+    return parse_scenario(text, form, rows, row_stride, count);
 }
 
 gw_status gw_movingai_read_scenario(gw_context *context, const void *text, size_t size,

@@ -241,8 +241,8 @@ static gw_status take_unit(gw_reader *in, gw_map *map)
 }
 
 /* Makes a map, which the caller frees even after a failure. */
-static gw_status gw_stored_map_read(const gw_allocator *allocator, const uint8_t *bytes,
-                                    size_t size, gw_map **made, gw_message *why)
+static gw_status take_map(const gw_allocator *allocator, const uint8_t *bytes, size_t size,
+                          gw_map **made, gw_message *why)
 {
     gw_reader in = {bytes, size, why};
     uint32_t kind = 0;
@@ -285,7 +285,7 @@ static gw_status load(gw_context *context, const void *bytes, size_t size, gw_ma
     if (size && !bytes)
         return GW_FAIL(why, GW_INVALID_ARGUMENT, "bytes is NULL");
     gw_map *map = NULL;
-    const gw_status status = gw_stored_map_read(&context->allocator, bytes, size, &map, why);
+    const gw_status status = take_map(&context->allocator, bytes, size, &map, why);
     if (status == GW_OK)
         *made = map;
     else

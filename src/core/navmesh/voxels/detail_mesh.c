@@ -24,7 +24,7 @@ typedef struct gw_detail_sample {
 
 static gw_patch patch_of(const gw_layer *layer, uint32_t floor)
 {
-    const gw_span *span = &layer->voxels->spans.items[layer->voxels->floors[floor].span];
+    const gw_voxel_span *span = &layer->voxels->spans.items[layer->voxels->floors[floor].span];
     const bool raised = span->top - span->ground > layer->voxels->soup->rules->cell_height;
     return raised ? (gw_patch){span->top, 0, 0} : span->patch;
 }

@@ -4,14 +4,14 @@
 
 #include <math.h>
 
-static float rise_of(const gw_span *span)
+static float rise_of(const gw_voxel_span *span)
 {
     return fabsf(span->patch.rise_x) + fabsf(span->patch.rise_z);
 }
 
 /* Each top is measured from the other's ground, so that the foot of a steep face is no stair. */
-GW_INLINE bool can_step(const gw_voxel_rules *rules, const gw_span *spans, const gw_span *a,
-                        const gw_span *b)
+GW_INLINE bool can_step(const gw_voxel_rules *rules, const gw_voxel_span *spans,
+                        const gw_voxel_span *a, const gw_voxel_span *b)
 {
     const float step = GW_MAX(a->top - b->ground, b->top - a->ground);
     const float ceiling = GW_MIN(spans[a->above].bottom, spans[b->above].bottom);
@@ -22,7 +22,7 @@ GW_INLINE bool can_step(const gw_voxel_rules *rules, const gw_span *spans, const
 /* Joins the floor that is about to be added to one of those from `first` to `end`. */
 GW_INLINE void join(gw_voxels *voxels, gw_floor *floor, uint32_t way, uint32_t first, uint32_t end)
 {
-    const gw_span *spans = voxels->spans.items;
+    const gw_voxel_span *spans = voxels->spans.items;
     for (uint32_t i = first; i < end; i++) {
         gw_floor *other = &voxels->floors[i];
         if (!other->next[way ^ 2] &&
@@ -36,7 +36,7 @@ GW_INLINE void join(gw_voxels *voxels, gw_floor *floor, uint32_t way, uint32_t f
 
 static gw_status list_floors(gw_voxels *voxels)
 {
-    const gw_span *spans = voxels->spans.items;
+    const gw_voxel_span *spans = voxels->spans.items;
     const float climb = voxels->soup->rules->climb;
     struct {
         uint32_t first, end;
@@ -70,7 +70,7 @@ static gw_status list_floors(gw_voxels *voxels)
 static bool drops(const gw_voxels *voxels, const gw_floor *floor, uint32_t way)
 {
     const gw_voxel_rules *rules = voxels->soup->rules;
-    const gw_span *spans = voxels->spans.items;
+    const gw_voxel_span *spans = voxels->spans.items;
     const uint32_t x = (uint32_t)(floor->x + gw_ways[way].x);
     const uint32_t z = (uint32_t)(floor->z + gw_ways[way].z);
     if (x >= voxels->width || z >= voxels->depth)
@@ -88,7 +88,7 @@ static bool drops(const gw_voxels *voxels, const gw_floor *floor, uint32_t way)
 GW_INLINE bool is_ledge(const gw_voxels *voxels, const gw_floor *floor)
 {
     const gw_voxel_rules *rules = voxels->soup->rules;
-    const gw_span *spans = voxels->spans.items;
+    const gw_voxel_span *spans = voxels->spans.items;
     for (uint32_t way = 0; way < 2; way++) {
         const uint32_t a = floor->next[way];
         const uint32_t b = floor->next[way + 2];

@@ -8,7 +8,7 @@ typedef struct extent {
 } extent;
 
 /* An order in which no two patches tie, so that the triangles' own order does not matter. */
-static bool lies_over(const gw_span *a, const gw_span *b)
+static bool lies_over(const gw_voxel_span *a, const gw_voxel_span *b)
 {
     if (a->ground != b->ground)
         return a->ground > b->ground;
@@ -18,7 +18,7 @@ static bool lies_over(const gw_span *a, const gw_span *b)
                                               : a->patch.rise_z > b->patch.rise_z;
 }
 
-GW_INLINE void merge(gw_span *span, const gw_span *other)
+GW_INLINE void merge(gw_voxel_span *span, const gw_voxel_span *other)
 {
     span->bottom = GW_MIN(span->bottom, other->bottom);
     span->top = GW_MAX(span->top, other->top);
@@ -30,9 +30,10 @@ GW_INLINE void merge(gw_span *span, const gw_span *other)
 }
 
 /* There is room for one more span. */
-GW_INLINE void add_span(gw_voxels *voxels, uint32_t *link, const gw_span *added, float headroom)
+GW_INLINE void add_span(gw_voxels *voxels, uint32_t *link, const gw_voxel_span *added,
+                        float headroom)
 {
-    gw_span *spans = voxels->spans.items;
+    gw_voxel_span *spans = voxels->spans.items;
     while (*link && added->bottom - spans[*link].top >= headroom)
         link = &spans[*link].above;
     if (!*link || spans[*link].bottom - added->top >= headroom) {
@@ -43,7 +44,7 @@ GW_INLINE void add_span(gw_voxels *voxels, uint32_t *link, const gw_span *added,
         *link = index;
         return;
     }
-    gw_span *span = &spans[*link];
+    gw_voxel_span *span = &spans[*link];
     merge(span, added);
     while (span->above && spans[span->above].bottom - span->top < headroom) {
         const uint32_t index = span->above;
@@ -121,7 +122,8 @@ static gw_status add_triangle(gw_voxels *voxels, const gw_soup_triangle *triangl
         const double row = p->y + (z + 0.5 - p->z) * (double)triangle->rise_z;
         for (int32_t x = first; x <= last; x++) {
             const extent y = level ? (extent){lowest, lowest} : heights[x - first];
-            gw_span span = {.bottom = (float)y.low, .top = (float)y.high, .ground = -INFINITY};
+            gw_voxel_span span = {
+                .bottom = (float)y.low, .top = (float)y.high, .ground = -INFINITY};
             if (triangle->area != GW_NO_GROUND) {
                 const double middle = row + (x + 0.5 - p->x) * (double)triangle->rise_x;
                 span.ground = span.top;
@@ -146,7 +148,8 @@ gw_status gw_find_spans(gw_voxels *voxels, gw_xz_box tiles)
     GW_TAKE(voxels->columns, columns, voxels->arena);
     memset(voxels->columns, 0, columns * sizeof *voxels->columns);
     GW_ARENA_ROOM(voxels->spans, columns + columns / 2, voxels->arena);
-    voxels->spans.items[voxels->spans.count++] = (gw_span){.bottom = INFINITY, .top = -INFINITY};
+    voxels->spans.items[voxels->spans.count++] =
+        (gw_voxel_span){.bottom = INFINITY, .top = -INFINITY};
     for (int32_t z = tiles.low.z; z <= tiles.high.z; z++)
         for (int32_t x = tiles.low.x; x <= tiles.high.x; x++) {
             const uint32_t *list = gw_soup_list(soup, (gw_xz){x, z});

@@ -33,13 +33,13 @@ typedef struct gw_patch {
 } gw_patch;
 
 /* Triangles in one column, with no room for the agent between them. */
-typedef struct gw_span {
+typedef struct gw_voxel_span {
     float bottom, top;
     float ground;   /* the highest that any gentle triangle comes; -INFINITY with none */
     gw_patch patch; /* of that triangle */
     uint32_t rank;  /* the greatest of their heights in whole cells, then of their areas less 1 */
     uint32_t above; /* span */
-} gw_span;
+} gw_voxel_span;
 
 /* The top of a span on which the agent may stand. */
 typedef struct gw_floor {
@@ -65,7 +65,7 @@ typedef struct gw_voxels {
     gw_xz_box box;
     uint32_t width, depth;
     uint32_t *columns; /* each one's lowest span, row by row */
-    GW_LIST(gw_span) spans;
+    GW_LIST(gw_voxel_span) spans;
     uint32_t free_span;
     gw_floor *floors; /* in the order of their columns, and then upwards */
     uint32_t floor_count;
