@@ -1,6 +1,7 @@
 /* Batches of paths. The host answers what needs no search, and deals the rest out to idle units,
  * oldest first. It has no thread, so that happens whenever any batch is submitted or polled. */
 #include "backends/fpga/card.h"
+#include "core/base/array.h"
 #include "core/path/batch.h"
 #include "core/path/query.h"
 
@@ -15,8 +16,8 @@ struct gw_card_batch {
     gw_card_batch *older, *newer; /* while any query is unanswered */
     const gw_request *request;
     gw_card_run run; /* its words for the grid and the unit. Batches with the same share runs */
-    gw_buffer records, routes;
-    size_t points; /* in `routes` */
+    gw_buffer records;
+    GW_LIST(gw_point) routes;
     size_t unanswered, undealt;
     size_t next;      /* no query before it is undealt */
     gw_status status; /* of a batch that has failed by itself */
@@ -136,28 +137,13 @@ static gw_status deal(gw_card *card, uint32_t index, gw_card_batch *first, size_
     return GW_OK;
 }
 
-static gw_status make_room(gw_card *card, gw_card_batch *batch, size_t points)
-{
-    const uint64_t bytes = ((uint64_t)batch->points + points) * sizeof(gw_point);
-    if (bytes <= batch->routes.bytes)
-        return GW_OK;
-    gw_buffer larger = {0};
-    GW_TRY(
-        gw_buffer_reserve(&larger, &card->allocator, 2 * bytes, "a batch's routes", &batch->why));
-    if (batch->points)
-        memcpy(larger.data, batch->routes.data, batch->points * sizeof(gw_point));
-    gw_release(&card->allocator, batch->routes.data);
-    batch->routes = larger;
-    return GW_OK;
-}
-
 static void keep_answer(gw_card *card, gw_card_batch *batch, size_t item, card_answer answer,
                         const uint32_t *places, uint32_t points)
 {
-    *record_of(batch, item) = (query_record){GW_PENDING, true, answer, batch->points};
-    const gw_status status = make_room(card, batch, points);
+    *record_of(batch, item) = (query_record){GW_PENDING, true, answer, batch->routes.count};
+    const gw_status status = GW_LIST_ROOM(batch->routes, points, &card->allocator, &batch->why);
     for (uint32_t i = 0; i < points && status == GW_OK; i++)
-        ((gw_point *)batch->routes.data)[batch->points++] =
+        batch->routes.items[batch->routes.count++] =
             (gw_point){places[i] & 0xFFFF, places[i] >> 16};
     if (status != GW_OK || !--batch->unanswered)
         withdraw(card, batch, status);
@@ -245,7 +231,7 @@ void gw_card_cancel_paths(gw_card *card, gw_card_batch *batch)
     if (batch->unanswered)
         withdraw(card, batch, GW_CANCELLED);
     gw_release(&card->allocator, batch->records.data);
-    gw_release(&card->allocator, batch->routes.data);
+    gw_release(&card->allocator, batch->routes.items);
     gw_release(&card->allocator, batch);
 }
 
@@ -326,14 +312,13 @@ static gw_path_result result_of(const gw_card *card, const gw_card_batch *batch,
         gw_query_begin(card->workspace, map, map, request->as.paths.options, &query);
         return gw_query_resume(card->workspace, UINT64_MAX);
     }
-    const gw_device_path path = {answer->outcome == CARD_FOUND ? answer->cost : GW_UNREACHABLE,
-                                 answer->expanded,
-                                 query.goals[0],
-                                 answer->steps,
-                                 answer->points,
-                                 query.capacity && answer->points
-                                     ? (const gw_point *)batch->routes.data + known->route_at
-                                     : NULL};
+    const gw_device_path path = {
+        answer->outcome == CARD_FOUND ? answer->cost : GW_UNREACHABLE,
+        answer->expanded,
+        query.goals[0],
+        answer->steps,
+        answer->points,
+        query.capacity && answer->points ? batch->routes.items + known->route_at : NULL};
     return gw_device_result(request, &query, path);
 }
 

@@ -49,7 +49,7 @@ cl_mem gw_cl_zeros(gw_cl_job *job, gw_cl_buffer *buffer, uint64_t bytes)
     return buffer->memory;
 }
 
-void gw_cl_free_pinned(gw_cl_device *device, gw_cl_pinned *list)
+static void free_pinned(gw_cl_device *device, gw_cl_pinned *list)
 {
     for (gw_cl_pinned *next; list; list = next) {
         next = list->next;
@@ -72,7 +72,7 @@ void gw_cl_release_buffer(gw_cl_device *device, gw_cl_buffer *buffer)
 
 void gw_cl_release_working_memory(gw_cl_device *device)
 {
-    gw_cl_free_pinned(device, device->spare);
+    free_pinned(device, device->spare);
     device->spare = NULL;
     gw_cl_release_buffer(device, &device->call);
     gw_cl_release_buffer(device, &device->staged);
@@ -100,7 +100,7 @@ static gw_cl_pinned *take_spare(gw_cl_device *device, size_t bytes)
     *link = taken->next;
     taken->next = NULL;
     if (!best)
-        gw_cl_free_pinned(device, taken);
+        free_pinned(device, taken);
     return best ? taken : NULL;
 }
 
@@ -125,7 +125,7 @@ static gw_cl_pinned *make_pinned(gw_cl_job *job, size_t bytes)
         if (gw_cl_check(job, error, "mapping a buffer") && gw_cl_await_aside(job, mapped))
             return pinned;
     }
-    gw_cl_free_pinned(device, pinned);
+    free_pinned(device, pinned);
     return NULL;
 }
 

@@ -1,10 +1,5 @@
 #include "backends/opencl/job.h"
 
-static cl_event *events_of(const gw_cl_job *job)
-{
-    return job->events.data;
-}
-
 static gw_status say_lost(const gw_cl_device *device, gw_message *why)
 {
     return GW_FAIL(why, GW_DEVICE_LOST, "%.80s is lost: %s", device->name, device->lost.text);
@@ -29,23 +24,14 @@ bool gw_cl_check(gw_cl_job *job, cl_int error, const char *doing)
 
 cl_event *gw_cl_next_event(gw_cl_job *job)
 {
-    if (gw_cl_ok(job) && (job->queued + 1) * sizeof(cl_event) > job->events.bytes) {
-        gw_buffer larger = {0};
-        if (!gw_cl_take(job, gw_buffer_reserve(&larger, &job->device->allocator,
-                                               GW_MAX(2 * job->events.bytes, 512), "OpenCL events",
-                                               &job->why)))
-            return NULL;
-        if (job->queued)
-            memcpy(larger.data, job->events.data, job->queued * sizeof(cl_event));
-        gw_release(&job->device->allocator, job->events.data);
-        job->events = larger;
-    }
-    return gw_cl_ok(job) ? events_of(job) + job->queued : NULL;
+    if (gw_cl_ok(job))
+        gw_cl_take(job, GW_LIST_ROOM(job->events, 1, &job->device->allocator, &job->why));
+    return gw_cl_ok(job) ? job->events.items + job->events.count : NULL;
 }
 
 void gw_cl_queued(gw_cl_job *job, cl_int error, const char *doing)
 {
-    job->queued += gw_cl_check(job, error, doing);
+    job->events.count += gw_cl_check(job, error, doing);
 }
 
 /* A command that ended badly loses the device, since those behind it have run on whatever it left.
@@ -93,22 +79,22 @@ bool gw_cl_await_aside(gw_cl_job *job, cl_event event)
 static bool catch_up(gw_cl_device *device, const gw_cl_job *wanted)
 {
     for (gw_cl_job *job = device->jobs; job && !device->lost.text[0]; job = job->next) {
-        for (; job->ended < job->queued; job->ended++) {
-            if (!has_ended_well(device, events_of(job)[job->ended]))
+        for (; job->ended < job->events.count; job->ended++) {
+            if (!has_ended_well(device, job->events.items[job->ended]))
                 break;
-            device->cl.ReleaseEvent(events_of(job)[job->ended]);
+            device->cl.ReleaseEvent(job->events.items[job->ended]);
             device->watch.progressed = gw_seconds();
         }
-        if (job == wanted && job->ended == job->queued)
+        if (job == wanted && job->ended == job->events.count)
             return true;
     }
-    return wanted && wanted->ended == wanted->queued;
+    return wanted && wanted->ended == wanted->events.count;
 }
 
 static bool is_idle(const gw_cl_device *device)
 {
     for (const gw_cl_job *job = device->jobs; job; job = job->next)
-        if (job->ended < job->queued)
+        if (job->ended < job->events.count)
             return false;
     return true;
 }
@@ -151,9 +137,9 @@ static void free_job(gw_cl_device *device, gw_cl_job *job)
         pinned->next = device->spare;
         device->spare = pinned;
     }
-    for (size_t i = job->ended; i < job->queued; i++)
-        device->cl.ReleaseEvent(events_of(job)[i]);
-    gw_release(&device->allocator, job->events.data);
+    for (size_t i = job->ended; i < job->events.count; i++)
+        device->cl.ReleaseEvent(job->events.items[i]);
+    gw_release(&device->allocator, job->events.items);
     gw_release(&device->allocator, job->records.data);
     gw_release(&device->allocator, job);
     give_back_labels(device);
@@ -164,7 +150,7 @@ static void reap(gw_cl_device *device)
 {
     for (gw_cl_job *job = device->jobs, *next; job; job = next) {
         next = job->next;
-        if (job->abandoned && (job->ended == job->queued || device->lost.text[0]))
+        if (job->abandoned && (job->ended == job->events.count || device->lost.text[0]))
             free_job(device, job);
     }
 }
@@ -215,7 +201,7 @@ static gw_status fail(gw_cl_job *job, gw_message *why)
 
 gw_status gw_cl_job_send(gw_cl_job *job, gw_message *why)
 {
-    if (job->queued > job->ended && !job->device->lost.text[0])
+    if (job->events.count > job->ended && !job->device->lost.text[0])
         gw_cl_check(job, job->device->cl.Flush(job->device->queue), "sending commands");
     return gw_cl_ok(job) ? GW_OK : fail(job, why);
 }

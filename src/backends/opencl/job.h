@@ -6,6 +6,7 @@
 #define GW_BACKENDS_OPENCL_JOB_H
 
 #include "backends/opencl/device.h"
+#include "core/base/array.h"
 
 typedef struct gw_cl_job gw_cl_job;
 
@@ -25,8 +26,8 @@ struct gw_cl_job {
 
     gw_status status;
     gw_message why;
-    gw_buffer events;
-    size_t queued, ended;
+    GW_LIST(cl_event) events; /* of the commands that have been queued */
+    uint32_t ended;
     gw_cl_pinned *pinned; /* newest first */
     gw_buffer records;    /* host memory, for the job's kind to use */
 
@@ -93,7 +94,6 @@ void gw_cl_release_buffer(gw_cl_device *device, gw_cl_buffer *buffer);
 
 /* The job's until it ends. NULL on failure. */
 gw_cl_pinned *gw_cl_pin(gw_cl_job *job, size_t bytes);
-void gw_cl_free_pinned(gw_cl_device *device, gw_cl_pinned *list);
 
 /* `host` is in pinned memory. */
 void gw_cl_write(gw_cl_job *job, cl_mem to, uint64_t at, const char *host, size_t bytes);
