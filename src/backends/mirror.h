@@ -35,7 +35,7 @@ gw_status gw_mirror_copy(gw_mirror *mirror, const gw_map *map, const gw_allocato
                          gw_message *why);
 
 /* A hash of all that decides what each cell costs a unit. It is never 0. */
-static inline uint64_t gw_costs_name(const gw_map *map, const gw_move_profile *profile)
+static inline uint64_t gw_costs_hash(const gw_map *map, const gw_move_profile *profile)
 {
     uint64_t name = gw_mix(map->fingerprint + profile->size);
     for (size_t terrain = 0; terrain < GW_TERRAINS && profile->costs != map->grid.costs; terrain++)

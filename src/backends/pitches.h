@@ -13,7 +13,7 @@ typedef struct gw_pitches {
 /* The host may not have the positions, so these cannot follow the flock's shape. Irrational shares
  * of the table spread rows and layers evenly over it, whatever that is. With 1,024 keys or more,
  * the nine rows round a bin are at least 40 keys apart. */
-static inline gw_pitches gw_blind_pitches(size_t boids)
+static inline gw_pitches gw_hashed_pitches(size_t boids)
 {
     const uint32_t keys = 1U << gw_bit_length(GW_MAX(boids, 1024) - 1);
     return (gw_pitches){keys, (uint32_t)(keys * 0.3819660112501051) | 1,

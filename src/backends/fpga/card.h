@@ -92,12 +92,12 @@ typedef struct gw_card_grid {
 typedef struct gw_card_batch gw_card_batch;
 
 /* The queries that a unit of A* is working on. They may be of several batches. */
-typedef struct gw_card_hand {
+typedef struct gw_card_assignment {
     gw_card_grid *grid; /* NULL while the unit is idle */
     uint32_t count, point_capacity;
     gw_card_batch *batches[CARD_MOST_QUERIES]; /* NULL where the batch has been withdrawn */
     size_t items[CARD_MOST_QUERIES];
-} gw_card_hand;
+} gw_card_assignment;
 
 typedef struct gw_card_counters {
     uint64_t path_accesses, path_bits, path_queue_peak, path_overflows, grid_loads;
@@ -127,7 +127,7 @@ typedef struct gw_card {
     gw_card_grid grids[GW_CARD_GRIDS];
     uint64_t grid_uses;
     gw_card_batch *oldest, *newest; /* of those that await an answer */
-    gw_card_hand hands[GW_CARD_UNITS];
+    gw_card_assignment assignments[GW_CARD_UNITS];
     gw_path_workspace *workspace; /* for queries that fill the card's queue */
     gw_card_counters counters;
 } gw_card;

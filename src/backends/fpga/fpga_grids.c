@@ -57,7 +57,7 @@ static gw_status rewrite(gw_card *card, gw_card_grid *grid, const gw_map *map,
 gw_status gw_card_grid_for(gw_card *card, const gw_map *map, const gw_move_profile *profile,
                            gw_card_grid **found, gw_message *why)
 {
-    const uint64_t name = gw_costs_name(map, profile);
+    const uint64_t name = gw_costs_hash(map, profile);
     gw_card_grid *grid = place_for(card, map, name);
     if (!grid)
         return GW_PENDING;

@@ -61,7 +61,7 @@ gw_status gw_card_step_flock(gw_card *card, const gw_request *request, gw_outcom
 {
     gw_message *why = outcome->message;
     const uint32_t count = (uint32_t)request->count;
-    const gw_pitches table = gw_blind_pitches(count);
+    const gw_pitches table = gw_hashed_pitches(count);
     gw_card_run run = {.words = {[BOIDS_phase] = CARD_BIN,
                                  [BOIDS_end] = count,
                                  [BOIDS_keys] = table.keys,

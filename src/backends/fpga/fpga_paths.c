@@ -69,10 +69,11 @@ static void withdraw(gw_card *card, gw_card_batch *batch, gw_status status)
 {
     *(batch->older ? &batch->older->newer : &card->oldest) = batch->newer;
     *(batch->newer ? &batch->newer->older : &card->newest) = batch->older;
-    for (gw_card_hand *hand = card->hands; hand < card->hands + GW_CARD_UNITS; hand++)
-        for (uint32_t k = 0; k < hand->count; k++)
-            if (hand->batches[k] == batch)
-                hand->batches[k] = NULL;
+    for (gw_card_assignment *assigned = card->assignments;
+         assigned < card->assignments + GW_CARD_UNITS; assigned++)
+        for (uint32_t k = 0; k < assigned->count; k++)
+            if (assigned->batches[k] == batch)
+                assigned->batches[k] = NULL;
     batch->unanswered = 0;
     batch->status = status;
 }
@@ -93,7 +94,7 @@ static size_t share_of(const gw_card_batch *first, size_t idle)
     return (GW_MIN(undealt, most) + idle - 1) / idle;
 }
 
-static void deal_query(gw_card_batch *batch, gw_card_hand *hand, card_query *queries)
+static void deal_query(gw_card_batch *batch, gw_card_assignment *assigned, card_query *queries)
 {
     while (record_of(batch, batch->next)->status != GW_PENDING ||
            record_of(batch, batch->next)->dealt)
@@ -103,10 +104,10 @@ static void deal_query(gw_card_batch *batch, gw_card_hand *hand, card_query *que
     const gw_map *map = batch->request->as.paths.map;
     gw_path_query query;
     gw_query_read(batch->request, batch->next, &query);
-    queries[hand->count] = (card_query){place_of(map, query.start), place_of(map, query.goals[0]),
-                                        query.capacity != 0, 0};
-    hand->batches[hand->count] = batch;
-    hand->items[hand->count++] = batch->next;
+    queries[assigned->count] = (card_query){place_of(map, query.start),
+                                            place_of(map, query.goals[0]), query.capacity != 0, 0};
+    assigned->batches[assigned->count] = batch;
+    assigned->items[assigned->count++] = batch->next;
 }
 
 /* Starts an idle unit on `share` queries, of `first` and later batches. GW_PENDING while there is
@@ -116,23 +117,23 @@ static gw_status deal(gw_card *card, uint32_t index, gw_card_batch *first, size_
     _Static_assert(CARD_MOST_QUERIES * sizeof(card_answer) <= 4096,
                    "a unit's first buffers hold a run's");
     gw_card_unit *unit = &card->units[KERNEL_ASTAR][index];
-    gw_card_hand *hand = &card->hands[index];
+    gw_card_assignment *assigned = &card->assignments[index];
     gw_card_run run = first->run;
     gw_move_profile profile;
     profile_of(first->request, &profile);
-    hand->point_capacity = run.words[ASTAR_point_capacity];
+    assigned->point_capacity = run.words[ASTAR_point_capacity];
     GW_TRY(gw_card_reserve(card, &unit->own[ASTAR_points], unit, ASTAR_points,
-                           hand->point_capacity * sizeof(uint32_t), &first->why));
-    GW_TRY(
-        gw_card_grid_for(card, first->request->as.paths.map, &profile, &hand->grid, &first->why));
-    hand->grid->readers++;
-    for (gw_card_batch *batch = first; hand->count < share; batch = batch->newer)
-        while (hand->count < share && may_join(batch, first))
-            deal_query(batch, hand, unit->own[ASTAR_queries].host);
+                           assigned->point_capacity * sizeof(uint32_t), &first->why));
+    GW_TRY(gw_card_grid_for(card, first->request->as.paths.map, &profile, &assigned->grid,
+                            &first->why));
+    assigned->grid->readers++;
+    for (gw_card_batch *batch = first; assigned->count < share; batch = batch->newer)
+        while (assigned->count < share && may_join(batch, first))
+            deal_query(batch, assigned, unit->own[ASTAR_queries].host);
     GW_TRY(
         gw_card_send(card, &unit->own[ASTAR_queries], 0, share * sizeof(card_query), &first->why));
-    run.buffers[ASTAR_blocks] = &hand->grid->blocks;
-    run.words[ASTAR_count] = hand->count;
+    run.buffers[ASTAR_blocks] = &assigned->grid->blocks;
+    run.words[ASTAR_count] = assigned->count;
     gw_card_start(card, unit, &run);
     return GW_OK;
 }
@@ -159,12 +160,13 @@ static void take_back(gw_card_batch *batch, size_t item)
 
 /* Takes what a run has left. Nothing that the card says is used as an index or a length before it
  * has been checked. */
-static gw_status collect(gw_card *card, const gw_card_unit *unit, gw_card_hand *hand,
+static gw_status collect(gw_card *card, const gw_card_unit *unit, gw_card_assignment *assigned,
                          gw_message *why)
 {
     GW_TRY(gw_card_health(card, why));
     const card_receipt receipt = *gw_card_receipt(unit);
-    if (!receipt.done || receipt.done > hand->count || receipt.points > hand->point_capacity)
+    if (!receipt.done || receipt.done > assigned->count ||
+        receipt.points > assigned->point_capacity)
         return gw_card_distrust(card, unit, why);
     GW_TRY(gw_card_fetch(card, &unit->own[ASTAR_answers], receipt.done * sizeof(card_answer), why));
     GW_TRY(gw_card_fetch(card, &unit->own[ASTAR_points], receipt.points * sizeof(uint32_t), why));
@@ -178,16 +180,17 @@ static gw_status collect(gw_card *card, const gw_card_unit *unit, gw_card_hand *
         if (answer.outcome > CARD_QUEUE_FULL || points > receipt.points - used ||
             (answer.outcome == CARD_FOUND && !answer.points))
             return gw_card_distrust(card, unit, why);
-        if (hand->batches[k])
-            keep_answer(card, hand->batches[k], hand->items[k], answer, places + used, points);
+        if (assigned->batches[k])
+            keep_answer(card, assigned->batches[k], assigned->items[k], answer, places + used,
+                        points);
         used += points;
     }
-    for (uint32_t k = receipt.done; k < hand->count; k++)
-        if (hand->batches[k])
-            take_back(hand->batches[k], hand->items[k]);
-    hand->grid->readers--;
-    hand->grid = NULL;
-    hand->count = 0;
+    for (uint32_t k = receipt.done; k < assigned->count; k++)
+        if (assigned->batches[k])
+            take_back(assigned->batches[k], assigned->items[k]);
+    assigned->grid->readers--;
+    assigned->grid = NULL;
+    assigned->count = 0;
     card->counters.path_accesses += receipt.work;
     card->counters.path_queue_peak = GW_MAX(card->counters.path_queue_peak, receipt.peak);
     card->counters.grid_loads += receipt.loads;
@@ -210,12 +213,12 @@ static gw_status advance(gw_card *card, gw_message *why)
     size_t idle = 0;
     for (uint32_t i = 0; i < card->unit_counts[KERNEL_ASTAR]; i++) {
         gw_card_unit *unit = &card->units[KERNEL_ASTAR][i];
-        if (card->hands[i].grid && !gw_card_is_running(card, unit))
-            GW_TRY(collect(card, unit, &card->hands[i], why));
-        idle += !card->hands[i].grid;
+        if (card->assignments[i].grid && !gw_card_is_running(card, unit))
+            GW_TRY(collect(card, unit, &card->assignments[i], why));
+        idle += !card->assignments[i].grid;
     }
     for (uint32_t i = 0; idle && first_undealt(card); idle--) {
-        while (card->hands[i].grid)
+        while (card->assignments[i].grid)
             i++;
         gw_card_batch *first = first_undealt(card);
         const gw_status status = deal(card, i, first, share_of(first, idle));
@@ -247,7 +250,7 @@ static gw_status enqueue(gw_card *card, gw_card_batch *batch, gw_message *why)
         batch->undealt += record_of(batch, i)->status == GW_PENDING;
     if (!batch->undealt)
         return GW_OK;
-    const uint64_t name = gw_costs_name(map, &profile);
+    const uint64_t name = gw_costs_hash(map, &profile);
     const uint32_t capacity = GW_MAX(map->nodes, 1024); /* a run's first route always fits */
     batch->run = (gw_card_run){.words = {[ASTAR_point_capacity] = capacity,
                                          [ASTAR_width] = map->grid.width,

@@ -155,9 +155,9 @@ enum {
     SCRATCH_COUNTS = 9, /* a sort's */
     SCRATCH_LABELS,     /* a search's, which are given back if they are large */
     SCRATCH_LISTS,
-    SCRATCH_CELLS, /* the steps of the unit that searched last */
-    SCRATCH_RIMS,  /* a field's, two of them */
-    SCRATCH_OTHER_RIMS,
+    SCRATCH_CELLS,   /* the steps of the unit that searched last */
+    SCRATCH_BORDERS, /* a field's, two of them */
+    SCRATCH_OTHER_BORDERS,
     GW_CL_SCRATCH
 };
 
@@ -208,7 +208,7 @@ typedef struct gw_cl_device {
     uint64_t tickets, launches;
     gw_watch watch;
 
-    uint64_t cells_name; /* of what SCRATCH_CELLS holds, if that is clean */
+    uint64_t cells_hash; /* of what SCRATCH_CELLS holds, if that is clean */
     uint64_t label_base; /* no label in SCRATCH_LABELS is above it, if that is clean */
 
     uint64_t planned_revision;

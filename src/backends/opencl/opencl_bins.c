@@ -33,7 +33,7 @@ void gw_cl_describe_map(gw_cl_job *job, enum gw_cl_program_id program, const gw_
 gw_cl_bins gw_cl_reserve_bins(gw_cl_job *job, flock_call *call)
 {
     const size_t count = job->request->count;
-    const gw_pitches table = gw_blind_pitches(count);
+    const gw_pitches table = gw_hashed_pitches(count);
     call->keys = table.keys;
     call->pitches[1] = table.row;
     call->pitches[2] = table.layer;

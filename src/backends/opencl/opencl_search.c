@@ -29,8 +29,8 @@ static cl_mem cells_for(gw_cl_job *job, const gw_map *map, const gw_move_profile
 {
     gw_cl_device *device = job->device;
     gw_cl_buffer *cells = &device->scratch[SCRATCH_CELLS];
-    const uint64_t name = gw_mix(gw_costs_name(map, profile) + profile->moves);
-    if (cells->clean && device->cells_name == name)
+    const uint64_t hash = gw_mix(gw_costs_hash(map, profile) + profile->moves);
+    if (cells->clean && device->cells_hash == hash)
         return cells->memory;
     call->terrain_at = gw_cl_terrain(job, map, PROGRAM_SEARCH, KERNEL_EDIT_CELLS);
     cl_mem fits = gw_cl_reserve(job, &device->scratch[0], (uint64_t)map->nodes * sizeof(uint16_t));
@@ -40,7 +40,7 @@ static cl_mem cells_for(gw_cl_job *job, const gw_map *map, const gw_move_profile
     gw_cl_launch(job, PROGRAM_SEARCH, KERNEL_LINK_CELLS, map->nodes,
                  (gw_cl_arguments){{fits, cells->memory}});
     cells->clean = gw_cl_ok(job);
-    device->cells_name = name;
+    device->cells_hash = hash;
     return cells->memory;
 }
 
@@ -91,9 +91,9 @@ static uint32_t tiles_in(const gw_map *map)
     return TILES_ALONG(map->grid.width) * TILES_ALONG(map->grid.height);
 }
 
-static uint64_t rim_bytes(const gw_map *map)
+static uint64_t border_bytes(const gw_map *map)
 {
-    return (uint64_t)tiles_in(map) * sizeof(uint64_t[RIM_WORDS]);
+    return (uint64_t)tiles_in(map) * sizeof(uint64_t[BORDER_WORDS]);
 }
 
 static uint64_t rounds_for(const search_call *call)
@@ -110,7 +110,7 @@ static gw_status supports_field(gw_cl_device *device, const gw_request *request,
     const uint64_t staged =
         gw_cl_whole_bytes(device, request) + (request->count + 32) * sizeof(uint32_t);
     const gw_map *map = request->as.field.map;
-    return gw_cl_supports_search(device, map, GW_MAX(staged, rim_bytes(map)), why);
+    return gw_cl_supports_search(device, map, GW_MAX(staged, border_bytes(map)), why);
 }
 
 static gw_status refuse_goals(gw_cl_job *job, gw_outcome *outcome)
@@ -119,16 +119,16 @@ static gw_status refuse_goals(gw_cl_job *job, gw_outcome *outcome)
     return GW_FAIL(outcome->message, GW_GOAL_BLOCKED, "every goal is blocked");
 }
 
-/* `with` has a search's three arguments. The rims take turns to be read and written. */
+/* `with` has a search's three arguments. The borders take turns to be read and written. */
 static void queue_rounds(gw_cl_job *job, const gw_map *map, const search_call *call,
-                         gw_cl_arguments with, const cl_mem rims[2])
+                         gw_cl_arguments with, const cl_mem borders[2])
 {
     const size_t items = tiles_in(map) * job->device->programs[PROGRAM_SEARCH].group;
     const uint64_t rounds = rounds_for(call);
-    with.buffers[3] = rims[0];
+    with.buffers[3] = borders[0];
     gw_cl_launch(job, PROGRAM_SEARCH, KERNEL_SEED_FIELD, call->call.count, with);
     for (uint64_t round = 0; round < rounds; round++) {
-        with.buffers[4] = rims[(round + 1) % 2];
+        with.buffers[4] = borders[(round + 1) % 2];
         gw_cl_launch(job, PROGRAM_SEARCH, KERNEL_RELAX_TILES, items, with);
         with.buffers[3] = with.buffers[4];
     }
@@ -154,16 +154,17 @@ static void queue_field(gw_cl_job *job)
     const gw_cl_arguments arguments = gw_cl_prepare_search(job, map, &profile, 1, &call);
     call.limit = GW_MIN(call.limit, field->limit);
     gw_cl_claim_labels(job, 1, &call);
-    cl_mem rims[2];
+    cl_mem borders[2];
     for (int k = 0; k < 2; k++)
-        rims[k] = gw_cl_zeros(job, &job->device->scratch[SCRATCH_RIMS + k], rim_bytes(map));
+        borders[k] =
+            gw_cl_zeros(job, &job->device->scratch[SCRATCH_BORDERS + k], border_bytes(map));
     gw_cl_stage_begin(job);
     const size_t word = sizeof *field->goals;
     job->operands[SLOT_GOALS] = (gw_operand){gw_vector_view_of(field->goals, word, word),
                                              field->goal_count, (uint32_t)word, 1, GW_READ};
     gw_cl_pinned *piece = gw_cl_stage_pin(job, 0, field->goal_count);
     gw_cl_stage(job, piece, &call.call, sizeof call);
-    queue_rounds(job, map, &call, arguments, rims);
+    queue_rounds(job, map, &call, arguments, borders);
     gw_cl_launch(job, PROGRAM_SEARCH, KERNEL_WRITE_FIELD, map->nodes, arguments);
     gw_cl_unstage(job, piece);
 }

@@ -3,7 +3,7 @@
 #include "backends/opencl/staging.h"
 
 /* A call of all zeros has no items and no nodes, and its buffers are one word of 0. */
-static gw_status rehearse(gw_cl_device *device, enum gw_cl_program_id id, gw_message *why)
+static gw_status launch_idle(gw_cl_device *device, enum gw_cl_program_id id, gw_message *why)
 {
     avoid_call nothing;
     _Static_assert(sizeof nothing >= sizeof(search_call), "it covers every kind of call");
@@ -51,7 +51,7 @@ gw_status gw_cl_warm_up(gw_cl_device *device, uint32_t programs, gw_message *why
         if (status != GW_OK)
             return GW_FAIL(why, status, "%s", reason.text);
         if (!program->warm)
-            GW_TRY(rehearse(device, id, why));
+            GW_TRY(launch_idle(device, id, why));
         program->warm = any_built = true;
     }
     /* "auto" must not put resident state where no call could use it. */

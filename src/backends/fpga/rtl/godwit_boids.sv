@@ -9,7 +9,7 @@
 //   SHOW        sorted, order   shown, starts
 //   STEER       all but flock   flock, order
 //
-// So `keys` is at least the flock's size, as gw_blind_pitches makes it.
+// So `keys` is at least the flock's size, as gw_hashed_pitches makes it.
 `include "card_ports.svh"
 
 module godwit_boids

@@ -132,10 +132,10 @@ typedef struct device_answer {
 /* A label has a number above so many bits of flags. */
 #define LABEL_SHIFT 3
 
-/* A field is worked out in square tiles. Each shows its neighbours the labels round its rim. */
+/* A field is worked out in square tiles. Each shows its neighbours the labels round its border. */
 #define TILE_SIDE 32
 #define TILES_ALONG(cells) (((cells) + TILE_SIDE - 1) / TILE_SIDE)
-#define RIM_WORDS (4 * TILE_SIDE)
+#define BORDER_WORDS (4 * TILE_SIDE)
 
 typedef struct search_call {
     device_call call;

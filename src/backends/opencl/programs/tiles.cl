@@ -1,15 +1,15 @@
 /* A field by many work-groups, after the fast iterative method (Jeong and Whitaker 2008). In each
  * round, a launch, every tile that has news from a neighbour settles its own labels in local
- * memory. A tile reads only the rims that were shown in the last round, and writes its own for the
- * next, so no group waits for another or races with it.
+ * memory. A tile reads only the borders that were shown in the last round, and writes its own for
+ * the next, so no group waits for another or races with it.
  *
  * The host cannot ask how far the rounds have got, since later requests may already be queued. So
  * their number is fixed, and then one group floods on from whatever the last one changed. */
 #include "backends/opencl/programs/frontier.cl"
 
-/* A word of a rim that no cell has. It holds these flags. */
-#define RIM_NEWS (RIM_WORDS - 1)
-#define RIM_CHANGED 1U
+/* A word of a border that no cell has. It holds these flags. */
+#define BORDER_NEWS (BORDER_WORDS - 1)
+#define BORDER_CHANGED 1U
 #define HAS_GOAL 2U
 
 /* A tile, with a border of its neighbours' cells. */
@@ -35,11 +35,12 @@ GW_INLINE int is_on_map(search s, uint2 at)
     return at.x < s.map->width && at.y < s.map->height;
 }
 
-/* Where a cell is among the rims: top, bottom, left and right. NO_NODE for one inside its tile. */
-GW_INLINE uint rim_place(search s, uint2 at)
+/* Where a cell is among the borders: top, bottom, left and right. NO_NODE for one inside its tile.
+ */
+GW_INLINE uint border_place(search s, uint2 at)
 {
     const uint2 in = at % TILE_SIDE;
-    const uint first = tile_at(s, at) * RIM_WORDS;
+    const uint first = tile_at(s, at) * BORDER_WORDS;
     return in.y == 0               ? first + in.x
            : in.y == TILE_SIDE - 1 ? first + TILE_SIDE + in.x
            : in.x == 0             ? first + 2 * TILE_SIDE + in.y
@@ -47,8 +48,8 @@ GW_INLINE uint rim_place(search s, uint2 at)
                                    : NO_NODE;
 }
 
-/* The call's count is that of the goals. The rims are all 0. */
-__kernel void seed_field(ARGUMENTS(search_call), SEARCH_ARGUMENTS, __global ulong *rims)
+/* The call's count is that of the goals. The borders are all 0. */
+__kernel void seed_field(ARGUMENTS(search_call), SEARCH_ARGUMENTS, __global ulong *borders)
 {
     const uint i = (uint)get_global_id(0);
     const arrays in = ARRAYS;
@@ -60,16 +61,17 @@ __kernel void seed_field(ARGUMENTS(search_call), SEARCH_ARGUMENTS, __global ulon
         return;
     exchange(&labels[goal], label_for(s, 0, 0));
     const uint tile = tile_at(s, (uint2)(goal % given->width, goal / given->width));
-    exchange(&rims[tile * RIM_WORDS + RIM_NEWS], HAS_GOAL);
+    exchange(&borders[tile * BORDER_WORDS + BORDER_NEWS], HAS_GOAL);
 }
 
-GW_INLINE int has_news(search s, __global const ulong *rims, uint tile)
+GW_INLINE int has_news(search s, __global const ulong *borders, uint tile)
 {
-    int any = (rims[tile * RIM_WORDS + RIM_NEWS] & HAS_GOAL) != 0;
+    int any = (borders[tile * BORDER_WORDS + BORDER_NEWS] & HAS_GOAL) != 0;
     for (uint direction = 0; direction < GW_DIRECTIONS; direction++) {
         const uint2 at =
             corner_of(s, tile) + (uint2)(gw_step_x(direction), gw_step_y(direction)) * TILE_SIDE;
-        any |= is_on_map(s, at) && rims[tile_at(s, at) * RIM_WORDS + RIM_NEWS] & RIM_CHANGED;
+        any |= is_on_map(s, at) &&
+               borders[tile_at(s, at) * BORDER_WORDS + BORDER_NEWS] & BORDER_CHANGED;
     }
     return any;
 }
@@ -115,12 +117,12 @@ __kernel void relax_tiles(ARGUMENTS(search_call), SEARCH_ARGUMENTS, __global con
         if (is_on_map(s, at)) { /* no step leads to the others */
             steps[in.y * BORDERED + in.x] = cells[node];
             costs[in.y * BORDERED + in.x] =
-                cost_in(s, tile_at(s, at) == tile ? labels[node] : last[rim_place(s, at)]);
+                cost_in(s, tile_at(s, at) == tile ? labels[node] : last[border_place(s, at)]);
         }
     }
     if (me == 0) {
         moved = (uint)active;
-        changed = last[tile * RIM_WORDS + RIM_NEWS] & HAS_GOAL ? RIM_CHANGED : 0;
+        changed = last[tile * BORDER_WORDS + BORDER_NEWS] & HAS_GOAL ? BORDER_CHANGED : 0;
     }
 
     /* Cells of one colour, a corner of each 2 by 2, are not neighbours. */
@@ -151,33 +153,33 @@ __kernel void relax_tiles(ARGUMENTS(search_call), SEARCH_ARGUMENTS, __global con
         const uint2 in = (uint2)(k % size.x, k / size.x);
         const uint node = (corner.y + in.y) * given->width + corner.x + in.x;
         const ulong cost = costs[(in.y + 1) * BORDERED + in.x + 1];
-        const uint on_rim = rim_place(s, corner + in);
+        const uint on_border = border_place(s, corner + in);
         if (cost < cost_at(s, node)) {
             labels[node] = label_for(s, cost, 0);
-            if (on_rim != NO_NODE)
-                atomic_or(&changed, RIM_CHANGED);
+            if (on_border != NO_NODE)
+                atomic_or(&changed, BORDER_CHANGED);
         }
-        if (on_rim != NO_NODE)
-            next[on_rim] = labels[node];
+        if (on_border != NO_NODE)
+            next[on_border] = labels[node];
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     if (me == 0)
-        next[tile * RIM_WORDS + RIM_NEWS] = changed;
+        next[tile * BORDER_WORDS + BORDER_NEWS] = changed;
 }
 
-/* One group. Only a step out of a rim that has just changed can still lower a cost. */
-__kernel void finish_field(ARGUMENTS(search_call), SEARCH_ARGUMENTS, __global const ulong *rims)
+/* One group. Only a step out of a border that has just changed can still lower a cost. */
+__kernel void finish_field(ARGUMENTS(search_call), SEARCH_ARGUMENTS, __global const ulong *borders)
 {
     __local counters shared;
     const search s = FIELD_SEARCH(&shared);
     __global uint *far_list = begin(s);
     for (uint tile = (uint)get_local_id(0); tile < tiles_of(s).x * tiles_of(s).y;
          tile += (uint)get_local_size(0)) {
-        const uint count = rims[tile * RIM_WORDS + RIM_NEWS] ? TILE_SIDE * TILE_SIDE : 0;
+        const uint count = borders[tile * BORDER_WORDS + BORDER_NEWS] ? TILE_SIDE * TILE_SIDE : 0;
         for (uint k = 0; k < count; k++) {
             const uint2 at = corner_of(s, tile) + (uint2)(k % TILE_SIDE, k / TILE_SIDE);
             const uint node = at.y * given->width + at.x;
-            if (is_on_map(s, at) && rim_place(s, at) != NO_NODE && cost_at(s, node) != UNSEEN) {
+            if (is_on_map(s, at) && border_place(s, at) != NO_NODE && cost_at(s, node) != UNSEEN) {
                 labels[node] |= IN_FAR | IMPROVED;
                 append(s, far_list, &shared.far_count, node);
             }
