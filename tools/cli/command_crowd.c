@@ -132,20 +132,16 @@ static void draw_units(march *self)
     }
 }
 
-/* The hash is 64-bit FNV-1a, over the bytes of each last position from the lowest. */
 static void print_tally(const march *self)
 {
-    uint64_t hash = UINT64_C(0xcbf29ce484222325);
+    uint64_t hash = EMPTY_HASH;
     size_t states[GW_UNIT_CANNOT_REACH + 1] = {0};
     for (size_t i = 0; i < self->count; i++) {
         const gw_crowd_unit *unit = unit_of(self, i);
         if (!unit)
             continue;
         states[unit->state]++;
-        uint32_t bits[2];
-        memcpy(bits, unit->position, sizeof bits);
-        for (size_t byte = 0; byte < sizeof bits; byte++)
-            hash = (hash ^ (bits[byte / 4] >> (byte % 4 * 8) & 0xFF)) * UINT64_C(0x100000001b3);
+        hash = hash_words(hash, unit->position, sizeof unit->position);
     }
     if (states[GW_UNIT_CANNOT_REACH])
         printf("%zu cannot reach their goals\n", states[GW_UNIT_CANNOT_REACH]);
@@ -206,8 +202,8 @@ static bool muster(march *self, const gw_map *map, const char *const *paths,
     self->rows = rows;
     self->indices = rows ? allocate(self->count, sizeof *self->indices, "the units") : NULL;
     const gw_crowd_desc desc = {sizeof desc, self->count, .map = map};
-    bool ok = self->indices && (gw_crowd_create(self->context, &desc, &self->crowd) == GW_OK ||
-                                FAIL("%s: %s", paths[0], gw_context_message(self->context)));
+    bool ok = self->indices &&
+              call_ok(self->context, paths[0], gw_crowd_create(self->context, &desc, &self->crowd));
     if (ok) {
         enlist(self, paths[1]);
         ok = simulate(self, map, options);
@@ -242,8 +238,7 @@ static int run_crowd(int argc, char **argv)
         fatal("godwit", "say how long to run, with --seconds=S");
     if (options.seconds / options.dt > MOST_STEPS)
         fatal("godwit", "--seconds and --dt make over %.0f steps", MOST_STEPS);
-    if (!check_png_option(options.png) || !declare_output("--png", options.png) ||
-        !declare_output("--csv", options.csv))
+    if (!declare_picture(options.png) || !declare_output("--csv", options.csv))
         return EXIT_TROUBLE;
 
     march self = {.context = backend_open(&backend)};

@@ -57,7 +57,7 @@ typedef struct listing {
 
 static bool succeeded(const listing *list, gw_status status)
 {
-    return status == GW_OK || FAIL("%s: %s", list->path, gw_context_message(list->context));
+    return call_ok(list->context, list->path, status);
 }
 
 static bool reckon(listing *list, size_t count, double now)

@@ -50,8 +50,8 @@ static gw_kalman_filters filter_of(filter_job *job, const track_row *row)
 static bool check_call(const filter_job *job, const track_row *row, const char *action,
                        gw_status call)
 {
-    if (call != GW_OK)
-        return FAIL("%s: %s", job->model->text.path, gw_context_message(job->context));
+    if (!call_ok(job->context, job->model->text.path, call))
+        return false;
     return (job->status != GW_NOT_FINITE && job->status != GW_NOT_POSITIVE &&
             job->status != GW_OUT_OF_RANGE) ||
            FAIL("%s: line %zu: the %s failed: %s", job->track.path, row->line, action,

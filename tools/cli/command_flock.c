@@ -177,19 +177,6 @@ static bool fly(gw_context *context, const gw_boids_params *params, const flock_
     return true;
 }
 
-/* 64-bit FNV-1a, over the bytes of each value from the lowest, whatever the machine's order. */
-static uint64_t hash_state(const boid *boids, size_t count)
-{
-    uint64_t hash = UINT64_C(0xcbf29ce484222325);
-    for (size_t i = 0; i < count; i++) {
-        uint32_t bits[sizeof *boids / sizeof(float)];
-        memcpy(bits, &boids[i], sizeof bits);
-        for (size_t byte = 0; byte < sizeof bits; byte++)
-            hash = (hash ^ (bits[byte / 4] >> (byte % 4 * 8) & 0xFF)) * UINT64_C(0x100000001b3);
-    }
-    return hash;
-}
-
 static bool write_csv(const char *path, const boid *boids, size_t count, bool fixed)
 {
     FILE *file = open_output(path);
@@ -220,7 +207,7 @@ static bool simulate(gw_context *context, const flock_options *options, boid *bo
     if (!fly(context, &params, options, boids))
         return false;
 
-    const uint64_t hash = hash_state(boids, count);
+    const uint64_t hash = hash_words(EMPTY_HASH, boids, count * sizeof *boids);
     bool saved = !options->csv || write_csv(options->csv, boids, count, options->fixed);
     if (saved && options->png) {
         if (options->fixed)
@@ -246,8 +233,7 @@ static int run_flock(int argc, char **argv)
         {flock_option_table, &options}, {backend_option_table, &backend}, {0}};
     options_parse(&about, groups, argc, argv);
 
-    if (!check_png_option(options.png) || !declare_output("--png", options.png) ||
-        !declare_output("--csv", options.csv))
+    if (!declare_picture(options.png) || !declare_output("--csv", options.csv))
         return EXIT_TROUBLE;
     gw_context *context = backend_open(&backend);
     boid *boids = context ? allocate((size_t)options.count, sizeof *boids, "the flock") : NULL;

@@ -137,8 +137,8 @@ static int run_mesh(int argc, char **argv)
     const char *const *operands = options_parse(&about, groups, argc, argv);
     asked.desc.least_cells = (uint32_t)asked.least_cells;
     asked.desc.tile_cells = (uint32_t)asked.tile_cells;
-    if (!check_png_option(asked.png) || !declare_output("OUT", operands[OUT]) ||
-        !declare_output("--obj", asked.obj) || !declare_output("--png", asked.png))
+    if (!declare_output("OUT", operands[OUT]) || !declare_output("--obj", asked.obj) ||
+        !declare_picture(asked.png))
         return EXIT_TROUBLE;
 
     gw_context *context = backend_open(&backend);

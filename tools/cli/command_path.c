@@ -141,8 +141,7 @@ static bool check_combination(const path_options *options, const question *asked
         return FAIL("GOAL is missing; only --range, --view, --random and --nearest=open need none");
     if (goal_count > 0 && asked->goals == GOALS_REFUSED)
         return FAIL("%s takes no GOAL", asked->option);
-    return check_png_option(options->png) && declare_output("--png", options->png) &&
-           declare_output("--csv", options->csv);
+    return declare_picture(options->png) && declare_output("--csv", options->csv);
 }
 
 static bool check_against_map(const path_options *options, const question *asked,

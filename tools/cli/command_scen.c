@@ -109,9 +109,9 @@ static bool convert_rows(const searcher *search, const gw_scenario_row *rows, sc
 static bool read_rows(gw_context *context, const char *text, size_t size, gw_scenario_row *rows,
                       scenario *scen)
 {
-    return gw_movingai_read_scenario(context, text, size, rows, sizeof *rows,
-                                     rows ? scen->count : 0, &scen->count) == GW_OK ||
-           FAIL("%s: %s", scen->path, gw_context_message(context));
+    return call_ok(context, scen->path,
+                   gw_movingai_read_scenario(context, text, size, rows, sizeof *rows,
+                                             rows ? scen->count : 0, &scen->count));
 }
 
 /* These fill a scenario whose `path` is set, or report why not. A NUL follows the text. */

@@ -221,13 +221,29 @@ char *read_input(const char *path, size_t *size)
     return plain;
 }
 
+uint64_t hash_words(uint64_t hash, const void *words, size_t bytes)
+{
+    for (size_t i = 0; i < bytes; i++) {
+        uint32_t word;
+        memcpy(&word, (const char *)words + i / 4 * 4, sizeof word);
+        hash = (hash ^ (word >> (i % 4 * 8) & 0xFF)) * UINT64_C(0x100000001b3);
+    }
+    return hash;
+}
+
+bool call_ok(const gw_context *context, const char *path, gw_status status)
+{
+    return status == GW_OK ||
+           FAIL("%s%s%s", path ? path : "", path ? ": " : "", gw_context_message(context));
+}
+
 bool save_map(gw_context *context, const gw_map *map, const char *path, size_t *size)
 {
-    if (gw_map_save(context, map, NULL, 0, size) != GW_OK)
-        return FAIL("%s", gw_context_message(context));
+    if (!call_ok(context, NULL, gw_map_save(context, map, NULL, 0, size)))
+        return false;
     void *bytes = allocate(*size, 1, "the stored map");
-    const bool saved = bytes && (gw_map_save(context, map, bytes, *size, size) == GW_OK ||
-                                 FAIL("%s", gw_context_message(context)));
+    const bool saved =
+        bytes && call_ok(context, NULL, gw_map_save(context, map, bytes, *size, size));
     FILE *file = saved ? open_output(path) : NULL;
     if (file)
         fwrite(bytes, 1, *size, file);
@@ -235,7 +251,7 @@ bool save_map(gw_context *context, const gw_map *map, const char *path, size_t *
     return file && close_output(file, path);
 }
 
-bool check_png_option(const char *path)
+static bool check_png_option(const char *path)
 {
 #ifndef GODWIT_HAVE_PNG
     if (path)
@@ -244,6 +260,11 @@ bool check_png_option(const char *path)
 #endif
     (void)path;
     return true;
+}
+
+bool declare_picture(const char *path)
+{
+    return check_png_option(path) && declare_output("--png", path);
 }
 
 bool save_picture(picture *image, const char *path)

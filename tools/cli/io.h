@@ -38,7 +38,15 @@ typedef struct progress_line {
 int progress_show(void *user, double done);
 void progress_end(const progress_line *line);
 
+/* What a simulation prints of its last state: 64-bit FNV-1a, over the bytes of each 32-bit word
+ * from the lowest, whatever the machine's order. */
+#define EMPTY_HASH UINT64_C(0xcbf29ce484222325)
+uint64_t hash_words(uint64_t hash, const void *words, size_t bytes);
+
 /* The rest report their own failures. */
+
+/* Whether a call of the library returned GW_OK. `path` names the file at fault, or is NULL. */
+bool call_ok(const gw_context *context, const char *path, gw_status status);
 
 /* Zeroed memory for the caller to free, or NULL. A count of 0 is no failure. */
 void *allocate(size_t count, size_t size, const char *purpose);
@@ -64,8 +72,8 @@ bool finish_outputs(bool keep);
 /* Stores a map in the `path` that was declared. */
 bool save_map(gw_context *context, const gw_map *map, const char *path, size_t *size);
 
-/* False if a picture is asked for (`path` is not NULL) and this build cannot write one. */
-bool check_png_option(const char *path);
+/* Declares the output of --png, which a build with no libpng refuses. */
+bool declare_picture(const char *path);
 
 /* Saves and destroys a picture. One that could not be made, and so has no pixels, is a failure. */
 bool save_picture(picture *image, const char *path);

@@ -22,7 +22,7 @@ typedef struct loading {
 
 static bool succeeded(const loading *load, gw_status status)
 {
-    return status == GW_OK || FAIL("%s: %s", load->source->path, gw_context_message(load->context));
+    return call_ok(load->context, load->source->path, status);
 }
 
 /* The magic's ends are there to be damaged by a transfer as text, so the letters between them
@@ -194,5 +194,5 @@ bool map_file_load_costs(gw_context *context, const char *path, uint32_t *costs)
         return false;
     const gw_status status = gw_movingai_read_costs(context, text, size, costs);
     free(text);
-    return status == GW_OK || FAIL("%s: %s", path, gw_context_message(context));
+    return call_ok(context, path, status);
 }

@@ -54,8 +54,8 @@ static bool apply_one(gw_context *context, gw_map *map, const edit_kind *kind, c
     bool found = false;
     for (uint32_t i = 0; i < graph.edge_count; i++) {
         if (graph.edges[i].from + 1 == numbers[0] && graph.edges[i].to + 1 == numbers[1]) {
-            if (kind->edit(context, map, i, numbers[2]) != GW_OK)
-                return FAIL("%s", gw_context_message(context));
+            if (!call_ok(context, NULL, kind->edit(context, map, i, numbers[2])))
+                return false;
             found = true;
         }
     }
@@ -78,7 +78,7 @@ static bool edge_edits_apply(gw_context *context, gw_map *map, const edge_edits 
            apply_all(context, map, (edit_kind){"on", gw_map_switch_edge, 2, 1}, &edits->on) &&
            apply_all(context, map, (edit_kind){"edge-cost", gw_map_set_edge_cost, 3, 0},
                      &edits->costs) &&
-           (gw_map_commit(context, map) == GW_OK || FAIL("%s", gw_context_message(context)));
+           call_ok(context, NULL, gw_map_commit(context, map));
 }
 
 static const option_choice moves[] = {{"4", GW_MOVES_4},
@@ -115,7 +115,7 @@ const option search_option_table[] = {
 
 bool searcher_ok(const searcher *search, gw_status status)
 {
-    return status == GW_OK || FAIL("%s", gw_context_message(search->context));
+    return call_ok(search->context, NULL, status);
 }
 
 bool searcher_has_terrain(const searcher *search, uint8_t terrain)

@@ -105,7 +105,7 @@ static void put_tick_text(chart *self, chart_scale scale, double tick)
         const int prefix = (int)fmin(fmax((tick + 9) / 3, 0), 3);
         put(self, "%g %s", pow(10, tick + 9 - 3 * prefix), times[prefix]);
     } else {
-        put(self, "%g", scale == CHART_LINEAR ? tick : pow(10, tick));
+        put(self, "%g", tick);
     }
 }
 

@@ -18,8 +18,7 @@ typedef struct chart {
 typedef enum chart_scale {
     CHART_LINEAR,
     CHART_POWERS_OF_2, /* marked in Ki and Mi */
-    CHART_POWERS_OF_10,
-    CHART_SECONDS /* powers of ten, marked from ns to s */
+    CHART_SECONDS      /* powers of ten, marked from ns to s */
 } chart_scale;
 
 typedef struct chart_axis {

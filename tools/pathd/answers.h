@@ -4,7 +4,7 @@
 
 #include "pathd/scratch.h"
 
-#define SLICE 4096      /* expansions between two looks at the clock */
+#define SLICE 4096 /* expansions, or steps of a field's repair, between two looks at the clock */
 #define MOST_ANSWERS 64 /* results in one Answers */
 
 /* How long a job may go on, and where its replies go. */

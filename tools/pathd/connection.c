@@ -251,13 +251,11 @@ static void take_waiting(connection *client)
 {
     byte_buffer *in = &client->in;
     const size_t used = in->size ? take_frames(client, in->data, in->size) : 0;
-    in->size -= used;
+    bytes_drop_front(in, used);
     if (in->failed)
-        session_refuse(&client->session, BUSY, GW_OUT_OF_MEMORY, "the server is out of memory");
+        refuse_for_memory(&client->session);
     if (!in->size || in->failed)
         bytes_free(in);
-    else if (used)
-        memmove(in->data, in->data + used, in->size);
 }
 
 static void connection_advance(connection *client)

@@ -1,6 +1,6 @@
 /* godwit-pathd: starting, listening and stopping. Each file calls only those before it in this
- * order: settings, memory, cache, job, scratch, replies, maps, preparations, searches, questions,
- * work, pool, lookup, requests, connection, web, main. */
+ * order: settings, memory, cache, job, scratch, replies, maps, preparations, answers, meshes,
+ * searches, questions, work, pool, lookup, requests, connection, web, main. */
 #include "common/address.h"
 #include "common/clock.h"
 #include "pathd/connection.h"

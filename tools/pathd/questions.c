@@ -8,7 +8,6 @@
 
 #define MOST_ROWS 2048   /* in a Reply */
 #define FIRST_ROWS 16384 /* that there is room for, before a list's length is known */
-#define SLICE 4096       /* steps of a field's repair */
 
 /* A Reply, and room for its columns. */
 typedef struct page {

@@ -135,7 +135,7 @@ static ProtobufCBinaryData take_delta(job *work)
     return delta->parent;
 }
 
-static void refuse_for_memory(session *client)
+void refuse_for_memory(session *client)
 {
     session_refuse(client, BUSY, GW_OUT_OF_MEMORY, "the server is out of memory");
 }

@@ -12,6 +12,8 @@ bool requests_open(server *self, uv_loop_t *loop);
 /* Frees what it keeps between requests. */
 void requests_forget(server *self);
 
+void refuse_for_memory(session *client);
+
 void request_take(session *client, frame_header header, const uint8_t *data);
 
 /* Takes in the turns that workers have finished. The handle's `data` is the server. */
