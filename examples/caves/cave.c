@@ -121,7 +121,8 @@ void level_generate(level *self, uint64_t seed)
     }
 }
 
-bool level_is_open(const level *self, int x, int y)
+/* False outside the level. */
+static bool level_is_open(const level *self, int x, int y)
 {
     return x >= 0 && x < self->width && y >= 0 && y < self->height && self->open[y][x];
 }

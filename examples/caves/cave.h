@@ -28,9 +28,6 @@ typedef struct level {
 
 void level_generate(level *self, uint64_t seed);
 
-/* False outside the level. */
-bool level_is_open(const level *self, int x, int y);
-
 enum {
     AGENTS = 5,
     ENTRANCE = 0 /* a waypoint */

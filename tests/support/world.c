@@ -9,7 +9,7 @@ graph graph_empty(uint32_t nodes, uint32_t axes)
     return (graph){.nodes = nodes, .axes = axes, .positions = zeroed(nodes, 3 * sizeof(float))};
 }
 
-graph graph_of_map(const gw_map *map)
+static graph graph_of_map(const gw_map *map)
 {
     gw_map_info info = map_info(map);
     graph g = graph_empty(info.nodes, info.positions ? 3 : 0);
@@ -149,7 +149,8 @@ static void add_oddities(graph *g, rng *random)
         g->edges[rng_below(random, g->edge_count)].off = i;
 }
 
-graph graph_random(rng *random, uint32_t nodes, uint32_t axes)
+/* Roads, a sparse or a dense tangle, a star or a chain; often with teleports and odd edges. */
+static graph graph_random(rng *random, uint32_t nodes, uint32_t axes)
 {
     graph g = graph_empty(nodes, axes);
     uint32_t width = (uint32_t)ceil(sqrt(nodes));

@@ -19,18 +19,12 @@ typedef struct graph {
 /* Nodes at the origin, and no edges. */
 graph graph_empty(uint32_t nodes, uint32_t axes);
 
-/* A copy of a map's contents. */
-graph graph_of_map(const gw_map *map);
-
 void graph_free(graph *g);
 
 void graph_add(graph *g, uint32_t from, uint32_t to, uint32_t cost);
 
-/* Exact for the positions that graph_random() gives. */
+/* Exact for the positions of a random graph. */
 double graph_distance_squared(const graph *g, uint32_t a, uint32_t b);
-
-/* Roads, a sparse or a dense tangle, a star or a chain; often with teleports and odd edges. */
-graph graph_random(rng *random, uint32_t nodes, uint32_t axes);
 
 /* A cost from anywhere in the range, its two ends included. */
 uint32_t graph_odd_cost(rng *random);

@@ -8,6 +8,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define NO_COLUMN ((size_t)-1)
+
+typedef struct imu_columns {
+    size_t index[IMU_CHANNELS];      /* the field and time may have NO_COLUMN */
+    const unit *units[IMU_CHANNELS]; /* NULL where nothing tells */
+    time_column times;
+} imu_columns;
+
 bool imu_may_complain(imu_log *log)
 {
     if (log->complaints++ == IMU_MAX_COMPLAINTS)

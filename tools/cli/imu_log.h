@@ -12,8 +12,6 @@ enum {
     IMU_MAX_COMPLAINTS = 20
 };
 
-#define NO_COLUMN ((size_t)-1)
-
 /* What the user says of the file. Zeros say nothing. */
 typedef struct imu_format {
     double rate;                   /* Hz */
@@ -21,12 +19,6 @@ typedef struct imu_format {
     const unit *units[QUANTITIES]; /* asked for by options */
     bool no_field;                 /* leave the magnetometer out */
 } imu_format;
-
-typedef struct imu_columns {
-    size_t index[IMU_CHANNELS];      /* the field and time may have NO_COLUMN */
-    const unit *units[IMU_CHANNELS]; /* NULL where nothing tells */
-    time_column times;
-} imu_columns;
 
 typedef struct imu_sample {
     size_t line;
