@@ -30,7 +30,7 @@ static const option crowd_option_table[] = {
     {"png", "FILE", "draw the trails", OPTION_SETS(crowd_options, png)},
     {0}};
 
-typedef struct march {
+typedef struct simulation {
     gw_context *context;
     gw_crowd *crowd;
     const unit_row *rows;
@@ -42,16 +42,16 @@ typedef struct march {
     canvas sheet;
     mesh_canvas plan;  /* on a mesh; `sheet` has its picture and scale */
     point *trail_ends; /* by row, if there is a picture */
-} march;
+} simulation;
 
-static const gw_crowd_unit *unit_of(const march *self, size_t row)
+static const gw_crowd_unit *unit_of(const simulation *self, size_t row)
 {
     return self->indices[row] == GW_NO_AGENT ? NULL
                                              : &gw_crowd_units(self->crowd)[self->indices[row]];
 }
 
 /* A bad unit is named and left out, and the others go on. */
-static void enlist(march *self, const char *path)
+static void add_units(simulation *self, const char *path)
 {
     for (size_t i = 0; i < self->count; i++) {
         const unit_row *row = &self->rows[i];
@@ -73,7 +73,7 @@ static void enlist(march *self, const char *path)
     }
 }
 
-static point pixel_of(const march *self, double x, double y)
+static point pixel_of(const simulation *self, double x, double y)
 {
     if (self->on_mesh)
         return mesh_canvas_place(&self->plan, (gw_vec3){x, 0, y});
@@ -91,7 +91,7 @@ static colour colour_of(const unit_row *row)
     return colour_ramp(wheel, sizeof wheel / sizeof *wheel, angle / (2 * acos(-1.0)) + 0.5);
 }
 
-static void record(march *self, uint64_t step)
+static void record(simulation *self, uint64_t step)
 {
     static const colour white = {255, 255, 255};
     const int digits = self->origin.x || self->origin.y ? 17 : 9;
@@ -117,7 +117,7 @@ static void record(march *self, uint64_t step)
 }
 
 /* Those that have not arrived are red. */
-static void draw_units(march *self)
+static void draw_units(simulation *self)
 {
     for (size_t i = 0; i < self->count; i++) {
         const gw_crowd_unit *unit = unit_of(self, i);
@@ -132,7 +132,7 @@ static void draw_units(march *self)
     }
 }
 
-static void print_tally(const march *self)
+static void print_tally(const simulation *self)
 {
     uint64_t hash = EMPTY_HASH;
     size_t states[GW_UNIT_CANNOT_REACH + 1] = {0};
@@ -148,7 +148,7 @@ static void print_tally(const march *self)
     printf("%zu of %zu arrived, %016" PRIx64 "\n", states[GW_UNIT_ARRIVED], self->count, hash);
 }
 
-static bool simulate(march *self, const gw_map *map, const crowd_options *options)
+static bool simulate(simulation *self, const gw_map *map, const crowd_options *options)
 {
     gw_map_info grid = {.size = sizeof grid};
     const gw_path_options rules = {.size = sizeof rules};
@@ -187,8 +187,8 @@ static bool simulate(march *self, const gw_map *map, const crowd_options *option
     return ok;
 }
 
-static bool muster(march *self, const gw_map *map, const char *const *paths,
-                   const crowd_options *options)
+static bool run_units(simulation *self, const gw_map *map, const char *const *paths,
+                      const crowd_options *options)
 {
     gw_map_info grid = {.size = sizeof grid};
     gw_map_get_info(map, &grid);
@@ -205,7 +205,7 @@ static bool muster(march *self, const gw_map *map, const char *const *paths,
     bool ok = self->indices &&
               call_ok(self->context, paths[0], gw_crowd_create(self->context, &desc, &self->crowd));
     if (ok) {
-        enlist(self, paths[1]);
+        add_units(self, paths[1]);
         ok = simulate(self, map, options);
     }
     picture_destroy(&self->sheet.image);
@@ -241,11 +241,11 @@ static int run_crowd(int argc, char **argv)
     if (!declare_picture(options.png) || !declare_output("--csv", options.csv))
         return EXIT_TROUBLE;
 
-    march self = {.context = backend_open(&backend)};
+    simulation self = {.context = backend_open(&backend)};
     uint32_t moves;
     const map_source source = {.path = paths[0], .tiled = &tiled};
     gw_map *map = self.context ? map_file_load(self.context, &source, &moves) : NULL;
-    const bool ran = map && muster(&self, map, paths, &options);
+    const bool ran = map && run_units(&self, map, paths, &options);
     gw_map_destroy(map);
     gw_context_destroy(self.context);
     return ran ? EXIT_OK : EXIT_TROUBLE;

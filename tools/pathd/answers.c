@@ -36,7 +36,7 @@ stopwatch stopwatch_start(const job *work)
     return (stopwatch){clock_seconds(), (double)used.tv_sec + (double)used.tv_nsec * 1e-9};
 }
 
-bool stint_goes_on(const stint *now, job *work, stopwatch *clock)
+bool slice_goes_on(const time_slice *now, job *work, stopwatch *clock)
 {
     const stopwatch before = *clock;
     *clock = stopwatch_start(work);
@@ -49,7 +49,7 @@ bool stint_goes_on(const stint *now, job *work, stopwatch *clock)
     return !work->done && !job_must_stop(work, clock->wall) && clock->wall < now->until;
 }
 
-bool search_is_over(const stint *now, job *work, gw_status status)
+bool search_is_over(const time_slice *now, job *work, gw_status status)
 {
     work->begun = status == GW_PENDING;
     scratch_set_slow(&now->server->scratch, work->scratch,

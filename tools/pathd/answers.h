@@ -4,17 +4,18 @@
 
 #include "pathd/scratch.h"
 
-#define SLICE 4096 /* expansions, or steps of a field's repair, between two looks at the clock */
+#define STEPS_AT_ONCE                                                                              \
+    4096 /* expansions, or steps of a field's repair, between two looks at the clock */
 #define MOST_ANSWERS 64 /* results in one Answers */
 
 /* How long a job may go on, and where its replies go. */
-typedef struct stint {
+typedef struct time_slice {
     server *server;
     double until;
     bool one_query; /* it ends with the first that is answered */
     bool brief;     /* it is a few steps */
     byte_buffer *out;
-} stint;
+} time_slice;
 
 /* They point into the message, which may be NULL. They lack its layer. */
 gw_path_options options_of(const Gw__Wire__Options *wire);
@@ -29,10 +30,10 @@ stopwatch stopwatch_start(const job *work);
 
 /* Counts the time since the last reading against the job. Returns whether there is time for another
  * slice. The job may have failed if not. */
-bool stint_goes_on(const stint *now, job *work, stopwatch *clock);
+bool slice_goes_on(const time_slice *now, job *work, stopwatch *clock);
 
 /* Takes the status of a query's last slice. False if it is still pending. */
-bool search_is_over(const stint *now, job *work, gw_status status);
+bool search_is_over(const time_slice *now, job *work, gw_status status);
 
 typedef struct answers {
     uint32_t count;

@@ -143,7 +143,7 @@ typedef struct scratches {
 typedef struct server {
     settings limits;
     struct pool *workers;
-    job_queue chores; /* preparations */
+    job_queue preparations;
     job *preparing;
     cache maps;
     scratches scratch;

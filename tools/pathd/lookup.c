@@ -138,8 +138,8 @@ static cached_map *hold_donor(cache *maps, const cached_map *live, uint32_t form
 static void start_preparation(server *self, job *work, cached_map *donor)
 {
     cached_map *entry = cache_add(&self->maps, work->wanted, work->form);
-    job *chore = entry ? job_create(self, NULL, JOB_PREPARE, 0) : NULL;
-    if (!chore) {
+    job *preparation = entry ? job_create(self, NULL, JOB_PREPARE, 0) : NULL;
+    if (!preparation) {
         if (entry)
             cache_unlist(&self->maps, entry);
         cache_release(&self->maps, entry);
@@ -149,18 +149,19 @@ static void start_preparation(server *self, job *work, cached_map *donor)
         return;
     }
     entry->uploaded = work->map->uploaded;
-    chore->map = work->map;
-    chore->target = entry;
-    chore->form = work->form;
-    chore->takes_donor = donor && donor->form != work->form && cache_unlist(&self->maps, donor);
-    if (donor && !chore->takes_donor && donor->kept.worn)
+    preparation->map = work->map;
+    preparation->target = entry;
+    preparation->form = work->form;
+    preparation->takes_donor =
+        donor && donor->form != work->form && cache_unlist(&self->maps, donor);
+    if (donor && !preparation->takes_donor && donor->kept.worn)
         cache_release(&self->maps, donor);
     else
-        chore->donor = donor;
-    self->counted.repairs += chore->donor != NULL;
+        preparation->donor = donor;
+    self->counted.repairs += preparation->donor != NULL;
     work->map = cache_hold(&self->maps, work->wanted, work->form);
     self->counted.preparations++;
-    pool_add(self->workers, &self->chores, chore);
+    pool_add(self->workers, &self->preparations, preparation);
 }
 
 /* These two return whether the job waits. Otherwise it has its map, or is done. */
@@ -297,8 +298,8 @@ void lookup_forget(session *client)
 void lookup_sweep(server *self, double now)
 {
     job *unwanted = NULL;
-    for (job *chore = self->preparing; chore; chore = chore->older)
-        jobs_move_unwanted(&chore->target->waiting, &unwanted, now);
+    for (job *preparation = self->preparing; preparation; preparation = preparation->older)
+        jobs_move_unwanted(&preparation->target->waiting, &unwanted, now);
     for (claim *one = self->claims; one; one = one->next) {
         jobs_move_unwanted(&one->waiting, &unwanted, now);
         if (one->supplier && (one->supplier->sending || one->supplier->behind_map))
@@ -321,21 +322,22 @@ static bool store(server *self, job *work, cached_map *entry)
 }
 
 /* Those that waited go to their queues, or share the failure. */
-static void end_preparation(server *self, job *chore)
+static void end_preparation(server *self, job *preparation)
 {
-    cached_map *entry = chore->target;
+    cached_map *entry = preparation->target;
     job *waiting = entry->waiting;
     entry->waiting = NULL;
-    cache_release(&self->maps, chore->donor); /* if it has been used up, it makes room */
-    chore->donor = NULL;
-    if (chore->failure != GW_OK || !store(self, chore, entry)) {
+    cache_release(&self->maps, preparation->donor); /* if it has been used up, it makes room */
+    preparation->donor = NULL;
+    if (preparation->failure != GW_OK || !store(self, preparation, entry)) {
         cache_unlist(&self->maps, entry);
         for (job *work = waiting; work; work = work->next) {
-            work->reason = chore->reason;
-            JOB_FAIL(work, chore->failure, "preparing the map: %.200s", chore->why.text);
+            work->reason = preparation->reason;
+            JOB_FAIL(work, preparation->failure, "preparing the map: %.200s",
+                     preparation->why.text);
         }
     }
-    job_free(self, chore);
+    job_free(self, preparation);
     wake(self, waiting);
 }
 

@@ -82,7 +82,7 @@ static bool begin(job *work, const Gw__Wire__Find *find, size_t i, size_t capaci
     return work->begun;
 }
 
-bool mesh_search(const stint *now, job *work, size_t i, answers *found, stopwatch *clock)
+bool mesh_search(const time_slice *now, job *work, size_t i, answers *found, stopwatch *clock)
 {
     const Gw__Wire__Find *find = work->body.message;
     scratch *held = work->scratch;
@@ -92,10 +92,10 @@ bool mesh_search(const stint *now, job *work, size_t i, answers *found, stopwatc
         return false;
     gw_mesh_result result;
     do {
-        if (!job_succeeded(work, gw_mesh_search_resume(held->context, held->mesh_search, SLICE,
-                                                       &result, sizeof result)))
+        if (!job_succeeded(work, gw_mesh_search_resume(held->context, held->mesh_search,
+                                                       STEPS_AT_ONCE, &result, sizeof result)))
             return false;
-    } while (result.status == GW_PENDING && stint_goes_on(now, work, clock));
+    } while (result.status == GW_PENDING && slice_goes_on(now, work, clock));
     if (!search_is_over(now, work, result.status))
         return false;
     if (capacity == MOST_CORNERS && result.count > capacity) {

@@ -11,6 +11,6 @@ bool mesh_from_bytes(const settings *limits, job *work, const uint8_t *bytes, si
 bool mesh_from_held(const settings *limits, job *work, const Gw__Wire__Delta *delta);
 
 /* Goes on with query `i` of a Find. Returns whether it has added the result and its corners. */
-bool mesh_search(const stint *now, job *work, size_t i, answers *found, stopwatch *clock);
+bool mesh_search(const time_slice *now, job *work, size_t i, answers *found, stopwatch *clock);
 
 #endif

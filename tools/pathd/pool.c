@@ -40,9 +40,9 @@ static job *next_job(const job_queue *queue)
  * need not wait for a long one. */
 static void offer(pool *workers, job_queue *queue)
 {
-    const uint32_t most = queue == &workers->server->chores ? SPARE_THREADS / 2
-                          : workers->count > 1              ? workers->count - 1
-                                                            : 1;
+    const uint32_t most = queue == &workers->server->preparations ? SPARE_THREADS / 2
+                          : workers->count > 1                    ? workers->count - 1
+                                                                  : 1;
     if (queue->ready || !next_job(queue) || queue->running >= most ||
         queue->turns >= most + TURNS_AHEAD)
         return;

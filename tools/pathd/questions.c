@@ -18,8 +18,8 @@ typedef struct page {
 } page;
 
 /* What every question is asked with. */
-typedef struct inquiry {
-    const stint *now;
+typedef struct question_args {
+    const time_slice *now;
     job *work;
     const Gw__Wire__Ask *ask;
     gw_context *context;
@@ -27,7 +27,7 @@ typedef struct inquiry {
     gw_map_info info;
     gw_path_options options;
     page *page;
-} inquiry;
+} question_args;
 
 bool question_keeps_field(const job *work)
 {
@@ -36,7 +36,7 @@ bool question_keeps_field(const job *work)
 }
 
 /* The questions whose answer fits in one Reply. */
-static gw_status ask_for_value(const inquiry *q)
+static gw_status ask_for_value(const question_args *q)
 {
     const Gw__Wire__Ask *ask = q->ask;
     const uint32_t *nodes = ask->nodes;
@@ -75,7 +75,7 @@ static gw_status ask_for_value(const inquiry *q)
 }
 
 /* A field of view, or a range. */
-static gw_status ask_for_list(const inquiry *q)
+static gw_status ask_for_list(const question_args *q)
 {
     const Gw__Wire__Ask *ask = q->ask;
     const bool range = ask->question == QUESTION(RANGE);
@@ -97,13 +97,13 @@ static gw_status ask_for_list(const inquiry *q)
     return status;
 }
 
-static void add_cell(const inquiry *q, uint32_t row)
+static void add_cell(const question_args *q, uint32_t row)
 {
     const uint32_t *cells = q->work->scratch->rows;
     q->page->nodes[q->page->reply.n_nodes++] = cells[row];
 }
 
-static void add_reached(const inquiry *q, uint32_t row)
+static void add_reached(const question_args *q, uint32_t row)
 {
     const gw_reached *reached = q->work->scratch->rows;
     Gw__Wire__Reply *reply = &q->page->reply;
@@ -135,7 +135,7 @@ static gw_field field_at(void *arrays, const gw_map_info *info)
     return field;
 }
 
-static bool lay_out_field(const inquiry *q, bool kept)
+static bool lay_out_field(const question_args *q, bool kept)
 {
     scratch *held = q->work->scratch;
     const size_t arrays = arrays_size(q->info.nodes);
@@ -163,8 +163,8 @@ static bool lay_out_field(const inquiry *q, bool kept)
     return true;
 }
 
-/* GW_PENDING where a kept field needs more stints. */
-static gw_status ask_for_field(const inquiry *q, stopwatch *clock)
+/* GW_PENDING where a kept field needs more time slices. */
+static gw_status ask_for_field(const question_args *q, stopwatch *clock)
 {
     job *work = q->work;
     const bool kept = question_keeps_field(work);
@@ -180,17 +180,17 @@ static gw_status ask_for_field(const inquiry *q, stopwatch *clock)
     if (!kept)
         return gw_field_find(q->context, q->map, &q->options, &field);
     for (;;) {
-        const gw_status status =
-            gw_field_update_sliced(q->context, q->map, &q->options, &field, &stored->state,
-                                   SLICE + field.goal_count, stored->memory, stored->memory_size);
+        const gw_status status = gw_field_update_sliced(
+            q->context, q->map, &q->options, &field, &stored->state,
+            STEPS_AT_ONCE + field.goal_count, stored->memory, stored->memory_size);
         if (status != GW_PENDING && status != GW_MAP_CHANGED)
             return status;
-        if (!stint_goes_on(q->now, work, clock))
+        if (!slice_goes_on(q->now, work, clock))
             return GW_PENDING;
     }
 }
 
-static void add_node(const inquiry *q, uint32_t node)
+static void add_node(const question_args *q, uint32_t node)
 {
     const stored_field *stored = q->work->scratch->rows;
     const gw_field *field = &stored->field, *told = &stored->told;
@@ -218,8 +218,9 @@ static void add_node(const inquiry *q, uint32_t node)
 #define ANY_NUMBER UINT32_MAX
 
 static const struct {
-    uint32_t nodes;                              /* that it takes */
-    void (*add)(const inquiry *q, uint32_t row); /* to the page; NULL where there are no rows */
+    uint32_t nodes; /* that it takes */
+    void (*add)(const question_args *q,
+                uint32_t row); /* to the page; NULL where there are no rows */
 } questions[] = {[QUESTION(NEAREST_OPEN)] = {1, NULL},
                  [QUESTION(NEAREST_REACHABLE)] = {2, NULL},
                  [QUESTION(CONNECTED)] = {2, NULL},
@@ -230,7 +231,7 @@ static const struct {
                  [QUESTION(RANGE)] = {1, add_reached},
                  [QUESTION(FIELD)] = {ANY_NUMBER, add_node}};
 
-static bool is_sound(const inquiry *q)
+static bool is_sound(const question_args *q)
 {
     const Gw__Wire__Ask *ask = q->ask;
     const size_t question = (size_t)ask->question;
@@ -246,7 +247,7 @@ static bool is_sound(const inquiry *q)
     return !q->work->done;
 }
 
-static void work_out(const inquiry *q)
+static void work_out(const question_args *q)
 {
     job *work = q->work;
     stopwatch clock = stopwatch_start(work);
@@ -260,8 +261,8 @@ static void work_out(const inquiry *q)
     work->row.waypoints = q->info.nodes;
 }
 
-/* A stint sends one page, so that a client which reads slowly holds back the rest. */
-static void send_page(const inquiry *q)
+/* A time slice sends one page, so that a client which reads slowly holds back the rest. */
+static void send_page(const question_args *q)
 {
     job *work = q->work;
     Gw__Wire__Reply *reply = &q->page->reply;
@@ -288,7 +289,7 @@ static void send_page(const inquiry *q)
     }
 }
 
-void answer_some(const stint *now, job *work)
+void answer_some(const time_slice *now, job *work)
 {
     const Gw__Wire__Ask *ask = work->body.message;
     page room;
@@ -298,14 +299,14 @@ void answer_some(const stint *now, job *work)
     room.reply.costs = room.costs;
     room.reply.next = room.next;
     room.reply.directions.data = room.directions;
-    inquiry q = {.now = now,
-                 .work = work,
-                 .ask = ask,
-                 .context = work->scratch->context,
-                 .map = work->map->kept.map,
-                 .info = info_of(work->map->kept.map),
-                 .options = options_of(ask->options),
-                 .page = &room};
+    question_args q = {.now = now,
+                       .work = work,
+                       .ask = ask,
+                       .context = work->scratch->context,
+                       .map = work->map->kept.map,
+                       .info = info_of(work->map->kept.map),
+                       .options = options_of(ask->options),
+                       .page = &room};
     if (!work->known && is_sound(&q) &&
         options_add_layer(&q.options, ask->options, work, q.info.nodes))
         work_out(&q);

@@ -7,6 +7,6 @@
 /* Whether it is for a field that is repaired, and so works in scratch_take_kept()'s scratch. */
 bool question_keeps_field(const job *work);
 
-void answer_some(const stint *now, job *work);
+void answer_some(const time_slice *now, job *work);
 
 #endif

@@ -246,7 +246,7 @@ void requests_collect(uv_async_t *news)
 {
     server *self = news->data;
     for (turn *over = pool_take_turns(self->workers), *later; over; over = later) {
-        session *owner = over->queue == &self->chores
+        session *owner = over->queue == &self->preparations
                              ? NULL
                              : (session *)(void *)((char *)over->queue - offsetof(session, queue));
         if (owner)

@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-/* Expansions in a brief stint. */
-#define BRIEF_SLICE 32
+/* Expansions in a brief time slice. */
+#define BRIEF_STEPS 32
 
 /* The nodes after which an Answers takes no more. */
 #define ENOUGH_NODES 65536
@@ -57,28 +57,28 @@ bool has_own_walls(const Gw__Wire__Options *wire)
 }
 
 /* A query, and the map and options that it is for. `buffer` is as in Find. */
-typedef struct errand {
+typedef struct path_request {
     const gw_map *map;
     uint32_t nodes;
     bool linked;
     gw_path_options options;
     gw_path_query query;
     uint32_t buffer;
-} errand;
+} path_request;
 
 /* No path has more nodes than its map. */
-static size_t capacity_for(const errand *asked)
+static size_t capacity_for(const path_request *asked)
 {
     return !asked->buffer ? 0 : asked->buffer - 1 < asked->nodes ? asked->buffer - 1 : asked->nodes;
 }
 
 /* They follow the nodes. */
-static uint8_t *flags_in(const scratch *held, const errand *asked)
+static uint8_t *flags_in(const scratch *held, const path_request *asked)
 {
     return (uint8_t *)held->rows + capacity_for(asked) * sizeof(uint32_t);
 }
 
-static bool begin(job *work, const errand *asked)
+static bool begin(job *work, const path_request *asked)
 {
     scratch *held = work->scratch;
     gw_path_query query = asked->query;
@@ -96,7 +96,7 @@ static bool begin(job *work, const errand *asked)
 }
 
 /* Goes on with a query. Returns whether it has added the result and its nodes. */
-static bool search(const stint *now, job *work, const errand *asked, answers *found,
+static bool search(const time_slice *now, job *work, const path_request *asked, answers *found,
                    stopwatch *clock)
 {
     scratch *held = work->scratch;
@@ -105,10 +105,10 @@ static bool search(const stint *now, job *work, const errand *asked, answers *fo
     gw_path_result result;
     do {
         if (!job_succeeded(work, gw_search_resume(held->context, held->search,
-                                                  now->brief ? BRIEF_SLICE : SLICE, &result,
+                                                  now->brief ? BRIEF_STEPS : STEPS_AT_ONCE, &result,
                                                   sizeof result)))
             return false;
-    } while (result.status == GW_PENDING && stint_goes_on(now, work, clock));
+    } while (result.status == GW_PENDING && slice_goes_on(now, work, clock));
     if (!search_is_over(now, work, result.status))
         return false;
     const size_t capacity = capacity_for(asked);
@@ -130,8 +130,8 @@ static bool search(const stint *now, job *work, const errand *asked, answers *fo
     return true;
 }
 
-static bool search_next(const stint *now, job *work, size_t i, errand *asked, answers *found,
-                        stopwatch *clock)
+static bool search_next(const time_slice *now, job *work, size_t i, path_request *asked,
+                        answers *found, stopwatch *clock)
 {
     const Gw__Wire__Find *find = work->body.message;
     asked->query = (gw_path_query){.start = find->starts[i],
@@ -143,14 +143,14 @@ static bool search_next(const stint *now, job *work, size_t i, errand *asked, an
     return added;
 }
 
-void find_some(const stint *now, job *work)
+void find_some(const time_slice *now, job *work)
 {
     const Gw__Wire__Find *find = work->body.message;
     const gw_map *map = work->map->kept.map;
-    errand asked = {.map = map,
-                    .nodes = nodes_of(map),
-                    .linked = info_of(map).link_count != 0,
-                    .options = options_of(find->options)};
+    path_request asked = {.map = map,
+                          .nodes = nodes_of(map),
+                          .linked = info_of(map).link_count != 0,
+                          .options = options_of(find->options)};
     if (!options_add_layer(&asked.options, find->options, work, asked.nodes))
         return;
     answers found;
@@ -163,7 +163,7 @@ void find_some(const stint *now, job *work)
                            : !search_next(now, work, i, &asked, &found, &clock))
             break;
         work->row.waypoints = asked.nodes;
-        if (!stint_goes_on(now, work, &clock) || now->one_query ||
+        if (!slice_goes_on(now, work, &clock) || now->one_query ||
             found.nodes.size > ENOUGH_NODES * sizeof(uint32_t))
             break;
     }
@@ -175,14 +175,14 @@ void find_some(const stint *now, job *work)
     bytes_free(&found.points);
 }
 
-void solve_some(const stint *now, job *work)
+void solve_some(const time_slice *now, job *work)
 {
     const Gw__Wire__Solve *solve = work->body.message;
-    const errand asked = {.map = work->made.map,
-                          .nodes = solve->graph->nodes,
-                          .options = options_of(NULL),
-                          .query = {.start = solve->start, .goal = solve->goal},
-                          .buffer = UINT32_MAX};
+    const path_request asked = {.map = work->made.map,
+                                .nodes = solve->graph->nodes,
+                                .options = options_of(NULL),
+                                .query = {.start = solve->start, .goal = solve->goal},
+                                .buffer = UINT32_MAX};
     answers found = {0};
     stopwatch clock = stopwatch_start(work);
     if (!search(now, work, &asked, &found, &clock))
@@ -192,7 +192,7 @@ void solve_some(const stint *now, job *work)
         found.costs[0] += (uint64_t)work->correction;
         found.lengths[0] = (double)found.costs[0];
     }
-    (void)stint_goes_on(now, work, &clock);
+    (void)slice_goes_on(now, work, &clock);
     if (!work->done)
         append_answers(work, &found, now->out);
     work->done = true;

@@ -11,7 +11,7 @@ bool options_add_layer(gw_path_options *options, const Gw__Wire__Options *wire, 
 /* Whether a context may keep walls that it works out for such a unit. */
 bool has_own_walls(const Gw__Wire__Options *wire);
 
-void find_some(const stint *now, job *work);
-void solve_some(const stint *now, job *work);
+void find_some(const time_slice *now, job *work);
+void solve_some(const time_slice *now, job *work);
 
 #endif

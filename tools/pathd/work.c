@@ -81,7 +81,7 @@ static void wait_for_memory(server *self, job *work, const gw_map *map, bool cou
     kept_map_free(&work->made);
 }
 
-static void step(const stint *now, job *work)
+static void step(const time_slice *now, job *work)
 {
     const settings *limits = &now->server->limits;
     const Gw__Wire__Find *find = work->body.message;
@@ -105,7 +105,7 @@ static void step(const stint *now, job *work)
     }
 }
 
-static void take_stint(const stint *now, job *work)
+static void run_slice(const time_slice *now, job *work)
 {
     server *self = now->server;
     const gw_map *searched = searched_map(work);
@@ -132,7 +132,7 @@ static void take_stint(const stint *now, job *work)
 
 void work_on(server *self, job *work, double until, bool one_query, byte_buffer *out)
 {
-    const stint now = {.server = self, .until = until, .one_query = one_query, .out = out};
+    const time_slice now = {.server = self, .until = until, .one_query = one_query, .out = out};
     work->waits = WAITS_NOT;
     if (job_must_stop(work, clock_seconds())) {
         give_up_scratch(self, work);
@@ -141,7 +141,7 @@ void work_on(server *self, job *work, double until, bool one_query, byte_buffer 
         work->owner->queue.slow = true;
         work->waits = WAITS_AS_DISPLACED;
     } else {
-        take_stint(&now, work);
+        run_slice(&now, work);
     }
 }
 
@@ -161,6 +161,6 @@ bool work_briefly(server *self, job *work, byte_buffer *out)
         return false;
     work->scratch = scratch_take(&self->scratch, map, true);
     if (work->scratch)
-        take_stint(&(stint){.server = self, .brief = true, .out = out}, work);
+        run_slice(&(time_slice){.server = self, .brief = true, .out = out}, work);
     return work->done;
 }

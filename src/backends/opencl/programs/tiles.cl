@@ -35,8 +35,7 @@ GW_INLINE int is_on_map(search s, uint2 at)
     return at.x < s.map->width && at.y < s.map->height;
 }
 
-/* Where a cell is among the borders: top, bottom, left and right. NO_NODE for one inside its tile.
- */
+/* Where a cell is among the borders: top, bottom, left and right. NO_NODE if on none. */
 GW_INLINE uint border_place(search s, uint2 at)
 {
     const uint2 in = at % TILE_SIDE;
