@@ -148,6 +148,8 @@ MESH_TEST(a_bad_obstacle_gets_a_message_and_changes_nothing)
         const char *cause;
     } cases[] = {
         {{.shape = 3}, "shape"},
+        {{.radius = 4}, "box of no size, with a radius"},
+        {{.points = points + 2, .point_count = 3}, "box of no size, with points"},
         {{.area = 256}, "area"},
         {{.base = {0, INFINITY, 0}}, "base.y"},
         {{.width = -1}, "width"},

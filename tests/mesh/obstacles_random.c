@@ -30,8 +30,8 @@ static void invent(thing *t, rng *random, bool whole)
                                      .depth = n[9] / 2,
                                      .radius = n[8] / 4,
                                      .yaw = rng_below(random, 2) * n[10] * atan(1),
-                                     .points = t->points,
-                                     .point_count = 3};
+                                     .points = t->points};
+    t->obstacle.point_count = t->obstacle.shape == GW_SHAPE_BOX ? 0 : 3;
 }
 
 /* Below 0 inside. A cylinder's is from its axis. */
@@ -192,6 +192,7 @@ MESH_TEST(paint_that_grazes_thin_tips_makes_no_wall)
             thing t;
             invent(&t, &random, false);
             t.obstacle.shape = GW_SHAPE_OUTLINE;
+            t.obstacle.point_count = 3;
             t.obstacle.area = 2 + (uint32_t)i;
             t.obstacle.base = (gw_vec3){4 + rng_between(&random, -spread, spread), 0,
                                         4 + rng_between(&random, -spread, spread)};

@@ -144,6 +144,12 @@ static gw_status check_shape(gw_mesh_obstacle *obstacle, gw_message *why)
     if (obstacle->area >= GW_TERRAINS)
         return GW_FAIL(why, GW_OUT_OF_RANGE, "obstacle.area is %u; the limit is %d", obstacle->area,
                        GW_TERRAINS - 1);
+    /* A shape that is left out is a box, which would then block next to nothing. */
+    if (obstacle->shape == GW_SHAPE_BOX && obstacle->width == 0 && obstacle->depth == 0 &&
+        (obstacle->radius != 0 || obstacle->point_count))
+        return GW_FAIL(why, GW_INVALID_ARGUMENT,
+                       "the obstacle is a box of no size, with %s. Is obstacle.shape not set?",
+                       obstacle->point_count ? "points" : "a radius");
     if (obstacle->shape != GW_SHAPE_BOX)
         obstacle->width = obstacle->depth = 0;
     if (obstacle->shape != GW_SHAPE_CYLINDER)
