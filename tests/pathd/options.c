@@ -50,7 +50,8 @@ static void assert_only_sesame_opens(child server)
         peer p = peer_dial(server.port);
         say_hello(&p, 1, wrong[i]);
         say_hello(&p, 1, "sesame"); /* there is no second try */
-        assert_contains(expect_failure(&p, 0, REASON(REFUSED))->message, "token");
+        assert_contains(expect_failure(&p, 0, REASON(REFUSED))->message,
+                        *wrong[i] ? "token is wrong" : "needs a token");
         expect(&p, FRAME(NONE));
         peer_close(&p);
         upload(&member, &l);

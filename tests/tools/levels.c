@@ -43,6 +43,8 @@ TEST(an_obj_file_is_read_as_people_save_it)
 
 TEST(a_z_up_level_is_turned_and_its_polygons_are_turned_back)
 {
+    write_file("a.obj", "v 0 0 0\nv 0 0 9\nv 9 0 0\nf 1 2 3\n");
+    assert_refused(GODWIT("mesh", "a.obj", "a.nav", "--z-up"), 2, "a.obj, as turned by --z-up: ");
     write_file("a.obj", "v 0 0 2\nv 9 0 2\nv 9 6 2\nv 0 6 2\nf 1 2 3 4\n");
     assert_refused(GODWIT("mesh", "a.obj", "a.nav"), 2, "Is z up?");
     assert_exit(GODWIT("mesh", "a.obj", "a.nav", "--z-up", "--obj=out.obj"), 0);

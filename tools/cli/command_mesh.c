@@ -82,7 +82,8 @@ static gw_map *build(gw_context *context, const mesh_options *asked, const char 
     progress_end(&line);
     level_free(&level);
     if (status != GW_OK)
-        report("%s: %s", path, gw_context_message(context));
+        report("%s%s: %s", path, asked->z_up ? ", as turned by --z-up" : "",
+               gw_context_message(context));
     return mesh;
 }
 

@@ -98,7 +98,7 @@ const option map_option_table[] = {
     {"any-angle", NULL, "make a mesh of the grid, for the shortest paths at any angle",
      SETS(any_angle)},
     {"coordinates", "FILE", "a DIMACS graph's .co file", SETS(coordinates)},
-    {"links", "FILE", "add links to a grid: from_x, from_y, to_x, to_y and cost per line",
+    {"links", "FILE", "a grid's links (not for scen): from_x, from_y, to_x, to_y and cost per line",
      SETS(links)},
     {"off", "FROM,TO", "switch a graph's edge or a grid's link off; may be repeated",
      SETS(edits.off)},

@@ -45,7 +45,9 @@ static void take_hello(session *client, const Gw__Wire__Hello *hello)
 {
     const settings *limits = &client->server->limits;
     if (!is_token(hello->token, limits->token)) {
-        session_refuse(client, REFUSED, GW_INVALID_ARGUMENT, "the token is wrong");
+        session_refuse(client, REFUSED, GW_INVALID_ARGUMENT,
+                       hello->token[0] ? "the token is wrong"
+                                       : "the server needs a token, and none was given");
     } else if (!hello->version) {
         session_refuse(client, REFUSED, GW_UNSUPPORTED, "Hello has no version");
     } else {
