@@ -26,27 +26,28 @@ gw_incident gw_incident_begin(const gw_mesh *mesh, const gw_mesh_rules *rules, u
 }
 
 /* GW_NONE at a wall. */
-static uint32_t turned(const gw_incident *h, uint32_t side)
+static uint32_t turned(const gw_incident *incident, uint32_t side)
 {
-    const uint32_t spoke = h->left ? gw_side_before(h->mesh, side) : side;
-    if (!gw_mesh_is_open(h->mesh, h->rules, gw_side_beyond(h->mesh, spoke)))
+    const uint32_t spoke = incident->left ? gw_side_before(incident->mesh, side) : side;
+    if (!gw_mesh_is_open(incident->mesh, incident->rules, gw_side_beyond(incident->mesh, spoke)))
         return GW_NONE;
-    const uint32_t twin = h->mesh->sides.items[spoke].twin;
-    return h->left ? twin : gw_side_next(h->mesh, twin);
+    const uint32_t twin = incident->mesh->sides.items[spoke].twin;
+    return incident->left ? twin : gw_side_next(incident->mesh, twin);
 }
 
-void gw_incident_next(gw_incident *h)
+void gw_incident_next(gw_incident *incident)
 {
-    if (h->side == GW_NONE) {
-        h->polygon = h->next;
-        h->next = GW_NONE;
+    if (incident->side == GW_NONE) {
+        incident->polygon = incident->next;
+        incident->next = GW_NONE;
         return;
     }
-    h->side = turned(h, h->side);
-    if (h->side == GW_NONE && h->left) {
-        h->left = false;
-        h->side = turned(h, h->first);
+    incident->side = turned(incident, incident->side);
+    if (incident->side == GW_NONE && incident->left) {
+        incident->left = false;
+        incident->side = turned(incident, incident->first);
     }
-    h->polygon =
-        h->side == GW_NONE || h->side == h->first ? GW_NONE : h->mesh->sides.items[h->side].polygon;
+    incident->polygon = incident->side == GW_NONE || incident->side == incident->first
+                            ? GW_NONE
+                            : incident->mesh->sides.items[incident->side].polygon;
 }
