@@ -373,21 +373,25 @@ TEST(prepared_peers_agree_among_many_links)
     skip_on_devices();
     rng random = {7};
     grid g = grid_open(64, 64);
+    grid_paint_patches(&g, &random, 20, 4, 2, 3);
     grid_build_rooms(&g, &random, 8);
     gw_map *worn = grid_to_map(subject.context, &g);
     const gw_path_options options = {.moves = GW_MOVES_8_ONE_SIDE}; /* jumps would take no legs */
     prepare_for(subject.context, worn, options.moves);
+    uint32_t starts[120];
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+        starts[i] = rng_below(&random, grid_nodes(&g) - 3);
+        set_link(worn, starts[i], starts[i] + 3, 3 * STEP);
+    }
     for (int i = 0; i < 60; i++) {
         const uint32_t node = rng_below(&random, grid_nodes(&g));
         g.cells[node] = g.cells[node] == WALL ? GROUND : WALL;
         assert_ok(gw_map_set_cell(subject.context, worn, node % 64, node / 64, g.cells[node]));
     }
+    assert_ok(gw_map_commit(subject.context, worn));
     gw_map *fresh = grid_to_map(subject.context, &g);
-    for (int i = 0; i < 120; i++) {
-        const uint32_t from = rng_below(&random, grid_nodes(&g) - 3);
-        set_link(worn, from, from + 3, 3 * STEP);
-        set_link(fresh, from, from + 3, 3 * STEP);
-    }
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        set_link(fresh, starts[i], starts[i] + 3, 3 * STEP);
     prepare_for(subject.context, fresh, options.moves);
     uint32_t other_work = 0;
     for (int i = 0; i < 100; i++) {

@@ -121,6 +121,41 @@ static void check_many_goals(trial *t, uint32_t goals)
     free(costs);
 }
 
+/* Jumps that cross the words of the rows, and waves where the walls are dense. */
+TEST(every_rule_of_moves_is_served_by_jumps)
+{
+    skip_on_devices();
+    static const uint32_t walls[] = {3, 60, 220, 380}; /* per mille */
+    static const uint32_t features[] = {WITH_SIZE, WITH_GOALS | WITH_PARTIAL};
+    uint32_t methods = 0;
+    for (uint32_t i = 0; i < 16 * ((trial_rounds + 3) / 4); i++) {
+        rng random = {9000 + i};
+        const uint32_t sides_here[] = {128 + rng_below(&random, 3), 20 + rng_below(&random, 20)};
+        const uint32_t wide = rng_below(&random, 2);
+        world w = {.grid = grid_open(sides_here[wide], sides_here[!wide])};
+        grid_paint_patches(&w.grid, &random, 10, 9, WALL, WALL);
+        grid_scatter_walls(&w.grid, &random, walls[i / 4 % 4]);
+        trial *t = trial_open(w, random.state);
+        t->moves = i % 4;
+        check_many_goals(t, 40);
+        methods |= t->methods;
+        trial_pose(t, 0);
+        trial_check_path(t);
+        trial_check_field(t);
+        for (int edit = 0; edit < 60; edit++)
+            world_set_cell(&t->world, subject.context, t->map,
+                           rng_below(&random, world_nodes(&t->world)), edit % 2 ? WALL : GROUND);
+        trial_commit(t);
+        check_many_goals(t, 20);
+        for (size_t k = 0; k < COUNT_OF(features); k++) {
+            trial_pose(t, features[k]);
+            trial_check_path(t);
+        }
+        trial_close(t);
+    }
+    assert_int_equal(methods & ~BIT(GW_METHOD_NONE), BIT(GW_METHOD_JUMPS));
+}
+
 /* With many more corners or nodes than a hierarchy's core holds, and rows of several words. */
 TEST(deep_hierarchies)
 {

@@ -33,7 +33,7 @@ static void check_searches(meddling *meddle)
             gw_frontier_begin(workspace, start, goal,
                               weighted ? GW_HEURISTIC_RINGS : GW_HEURISTIC_OCTILE);
             meddle(workspace, true);
-            (weighted ? gw_run_steps : gw_run_jumps)(workspace);
+            (weighted ? gw_run_steps : round & 2 ? gw_run_waves : gw_run_jumps)(workspace);
             assert_int_equal(workspace->best, expected[goal]);
         }
         free(expected);
@@ -55,6 +55,18 @@ static void hurry_the_base(gw_path_workspace *workspace, bool begun)
 {
     if (!begun)
         workspace->cost_bits |= (UINT64_C(1) << 56) - 1;
+}
+
+/* A window of under two steps. */
+static void narrow_the_window(gw_path_workspace *workspace, bool begun)
+{
+    if (begun)
+        workspace->queue.shift = 0;
+}
+
+TEST(moving_the_window_loses_no_node)
+{
+    check_searches(narrow_the_window);
 }
 
 TEST(compacting_the_queue_loses_no_node)

@@ -74,6 +74,12 @@ TEST(rows_are_built_as_edits_would_leave_them)
         }
         gw_map *built = grid_to_map(context, &g);
         assert_memory_equal(built->grid.around, edited->grid.around, built->nodes);
+        uint32_t pinches = 0;
+        for (const uint8_t *at = g.cells; at + g.width + 1 < g.cells + built->nodes; at++)
+            pinches += (size_t)(at + 1 - g.cells) % g.width && at[0] != at[1] &&
+                       at[0] == at[g.width + 1] && at[1] == at[g.width];
+        assert_int_equal(built->grid.pinches, pinches);
+        assert_int_equal(edited->grid.pinches, pinches);
         for (size_t direction = 0; direction < 4; direction++) {
             const gw_bit_rows *rows = &built->grid.rows[direction];
             assert_memory_equal(rows->runs, edited->grid.rows[direction].runs,

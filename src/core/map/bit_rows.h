@@ -43,7 +43,7 @@ GW_INLINE uint32_t gw_bit_offset(const gw_bit_rows *rows, uint32_t direction, ui
     return direction & 2 ? rows[direction].last - along : along;
 }
 
-/* Says what cell (x, y) is to a run in the direction. Only an open cell can be marked. The steps
+/* Says what cell (x, y) is to a run in the direction. The steps
  * that lead up to it learn where they now end, 64 at a time. */
 GW_INLINE void gw_bit_rows_set(const gw_bit_rows *rows, uint32_t direction, uint32_t x, uint32_t y,
                                bool open, bool marked)
@@ -58,7 +58,7 @@ GW_INLINE void gw_bit_rows_set(const gw_bit_rows *rows, uint32_t direction, uint
     const uint64_t bit = UINT64_C(1) << (offset - 1) % 64;
     const bool stops = marked || !open;
     const bool ends_marked =
-        stops ? open && marked : (offset % 64 ? run->marks & bit << 1 : run[pitch].marks & 1) != 0;
+        stops ? marked : (offset % 64 ? run->marks & bit << 1 : run[pitch].marks & 1) != 0;
     run->stops = stops ? run->stops | bit : run->stops & ~bit;
     if (((run->marks & bit) != 0) == ends_marked)
         return;

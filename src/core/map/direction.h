@@ -8,6 +8,8 @@
 
 #include "core/map/grid_kernel.h"
 
+#include <stdbool.h>
+
 /* The sides to which a path that arrives straight must be free to turn: those that are open here
  * but were walled one cell back. A cell that has any is a jump point. */
 GW_INLINE uint32_t gw_forced_turns(uint32_t around, uint32_t direction)
@@ -32,6 +34,24 @@ GW_INLINE uint32_t gw_canonical_steps(uint32_t around, uint32_t direction, int d
         straight = gw_turn_set(3, direction & 3);
     straight &= around;
     return diagonals ? straight | (gw_diagonals_within(straight) & around) : straight;
+}
+
+GW_INLINE bool gw_cuts_corners(uint32_t moves)
+{
+    return moves == GW_MOVES_8_ONE_SIDE || moves == GW_MOVES_8_ALWAYS;
+}
+
+/* The same for moves that do. Such a path turns round a wall at its side, by the diagonal that is
+ * ahead of the wall (Harabor and Grastien 2011). */
+GW_INLINE uint32_t gw_cutting_steps(uint32_t around, uint32_t direction, uint32_t moves)
+{
+    const uint32_t first = direction & 3;
+    const uint32_t last = (first + (direction >= 4)) & 3;
+    const uint32_t right = (last + 1) & 3;
+    const uint32_t left = (first + 3) & 3;
+    const uint32_t forced = (~around >> right & 1) << last | (~around >> left & 1) << left;
+    const uint32_t steps = gw_canonical_steps(0xFF, direction, true) | forced << 4;
+    return steps & gw_steps_by_rule(around, moves);
 }
 
 /* A slant is a diagonal or, with four directions, a vertical run. */

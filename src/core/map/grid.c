@@ -41,14 +41,24 @@ static void lay_out_neighbours(gw_map *map, gw_bump *bump)
     gw_bit_rows_lay_out(grid->rows, grid->width, grid->height, bump);
 }
 
-static void mark_steps(gw_grid *grid, uint32_t x, uint32_t y)
+GW_NOINLINE void gw_grid_mark(gw_grid *grid, uint32_t x, uint32_t y, bool seam)
 {
     const uint32_t node = y * grid->width + x;
     const bool open = gw_grid_is_open(grid, node);
     const uint32_t around = grid->around[node];
     GW_UNROLL
-    for (uint32_t direction = 0; direction < 4; direction++)
-        gw_bit_rows_set(grid->rows, direction, x, y, open, gw_forced_turns(around, direction));
+    for (uint32_t direction = 0; direction < 4; direction++) {
+        const bool may_turn = open || (grid->joins_corners && around >> gw_opposite(direction) & 1);
+        gw_bit_rows_set(grid->rows, direction, x, y, open,
+                        seam || (may_turn && gw_forced_turns(around, direction)));
+    }
+}
+
+/* The diagonal neighbours in a set whose two sides are not. */
+GW_INLINE uint32_t count_pinches(uint32_t around)
+{
+    const uint32_t set = (gw_diagonals_within(~around & GW_STRAIGHT_SET) & around) >> 4;
+    return set - set / 2 - set / 4 - set / 8;
 }
 
 /* A column of cells at a time, as bytes that a compiler can take in vectors: each row is looked up
@@ -139,6 +149,11 @@ GW_INLINE void mark_turns(gw_grid *grid, uint32_t x, uint32_t y)
     for (uint32_t direction = 0; direction < 4; direction++)
         if (gw_forced_turns(around, direction))
             gw_bit_rows_set(grid->rows, direction, x, y, true, true);
+    const uint32_t pinches = count_pinches(around);
+    grid->pinches += pinches;
+    for (uint32_t direction = 0; pinches && grid->joins_corners && direction < 4; direction++)
+        if (gw_grid_contains(grid, x + gw_step_x(direction), y + gw_step_y(direction)))
+            gw_grid_mark(grid, x + gw_step_x(direction), y + gw_step_y(direction), false);
 }
 
 /* Passes over the cheapest costs while their cells are few. */
@@ -189,7 +204,9 @@ static void build_neighbours(gw_map *map)
     along_walls(grid, flip_ends);
     for (uint32_t direction = 0; direction < 4; direction++)
         fill_between_ends(&grid->rows[direction]);
+    grid->pinches = 0;
     along_walls(grid, mark_turns);
+    grid->pinches /= 2; /* each was seen from both sides */
     gw_grid_note_costs(map);
 }
 
@@ -209,9 +226,12 @@ static void repair_cell(gw_map *map, uint32_t node)
         if (((uint32_t)*around >> back & 1U) == open)
             return; /* one terrain has replaced another; the walls are as they were */
         *around ^= (uint8_t)(1U << back);
-        mark_steps(grid, other_x, other_y);
+        gw_grid_mark(grid, other_x, other_y, false);
     }
-    mark_steps(grid, x, y);
+    gw_grid_mark(grid, x, y, false);
+    const uint32_t if_open = count_pinches(grid->around[node]);
+    const uint32_t if_wall = count_pinches(~(uint32_t)grid->around[node]);
+    grid->pinches += open ? if_open - if_wall : if_wall - if_open;
 }
 
 static const gw_derived_index neighbours = {lay_out_neighbours, build_neighbours, repair_cell,

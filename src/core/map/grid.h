@@ -21,13 +21,15 @@ typedef struct gw_grid {
     uint32_t present_count;
     uint32_t least_cost, most_cost; /* among the open cells; 1 where there are none */
     uint32_t open_cells;
+    uint32_t
+        pinches; /* the places where two walls, and so two open cells, touch only at a corner */
     uint64_t total_cost; /* of all cells */
     /* All but a few open cells cost `usual_cost` or more. Those few take at most `savings` off a
      * path. */
     uint32_t usual_cost;
     uint64_t savings;
     uint8_t *around;     /* by node: the set of open neighbours */
-    gw_bit_rows rows[4]; /* by direction, with jump points and seams marked */
+    gw_bit_rows rows[4]; /* by direction: see gw_grid_mark */
     gw_terrain_index terrain_index;
 } gw_grid;
 
@@ -59,6 +61,10 @@ static inline uint64_t gw_cell_hash(uint32_t node, uint8_t terrain)
 {
     return gw_mix((uint64_t)node << 8 | terrain);
 }
+
+/* Sets a cell in the rows. They mark jump points and seams. A path that cuts corners turns one cell
+ * before a jump point, and if the grid `joins_corners`, that may be a wall. */
+void gw_grid_mark(gw_grid *grid, uint32_t x, uint32_t y, bool seam);
 
 /* The range of a table of costs over the cells that it leaves open; 1 where there are none. Returns
  * its sum over all cells. */

@@ -39,9 +39,7 @@ static void mark_seam(gw_grid *grid, uint32_t x, uint32_t y)
         return;
     index->seams[node / 64] ^= (uint64_t)(was != is) << node % 64;
     index->seam_count += (uint32_t)is - was;
-    for (uint32_t direction = 0; direction < 4; direction++)
-        gw_bit_rows_set(grid->rows, direction, x, y, gw_grid_is_open(grid, node),
-                        is || gw_forced_turns(grid->around[node], direction));
+    gw_grid_mark(grid, x, y, is);
 }
 
 static bool may_have_seams(const gw_grid *grid)

@@ -43,7 +43,7 @@ GW_INLINE void run(gw_path_workspace *workspace, const gw_flood *flood, bool uni
 {
     const gw_grid *grid = workspace->grid;
     const gw_move_profile *profile = &workspace->profile;
-    uint8_t(*canonical)[256] = workspace->canonical_steps[profile->moves != GW_MOVES_4];
+    uint8_t(*canonical)[256] = workspace->canonical_steps[profile->moves];
     for (gw_visit from; gw_frontier_next(workspace, GW_HEURISTIC_NONE, &from);) {
         gw_frontier_fetch_next(workspace);
         if (GW_UNLIKELY(flood->aim.rate) &&

@@ -19,6 +19,7 @@ static void begin(gw_path_workspace *workspace, uint32_t heuristic, uint32_t lea
     workspace->entry_limit = gw_workspace_entry_limit(workspace->map->nodes);
     workspace->best = GW_UNREACHABLE;
     workspace->waiting_count = 0;
+    workspace->waves[0].count = 0;
     workspace->queue.shift = bucket_shift + gw_bit_length(least_cost) - 1;
 }
 

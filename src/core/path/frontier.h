@@ -124,14 +124,14 @@ GW_INLINE void gw_frontier_fetch_next(const gw_path_workspace *workspace)
     GW_PREFETCH(workspace->grid->around + node);
 }
 
-/* Takes the next node to expand. False means that `best` is final, or that the search has paused.
- */
-GW_INLINE bool gw_frontier_next(gw_path_workspace *workspace, uint32_t heuristic, gw_visit *visit)
+/* gw_frontier_next, which also fails at the end of the queue's window unless that `may_move`. */
+GW_INLINE bool gw_frontier_take(gw_path_workspace *workspace, uint32_t heuristic, bool may_move,
+                                gw_visit *visit)
 {
     gw_queue *queue = &workspace->queue;
-    if (GW_UNLIKELY(queue->used > workspace->entry_limit))
+    if (GW_UNLIKELY(queue->used > workspace->entry_limit) && may_move)
         gw_frontier_compact(workspace);
-    while (gw_queue_advance(queue) || gw_frontier_refill(workspace)) {
+    while (gw_queue_advance(queue) || (may_move && gw_frontier_refill(workspace))) {
         *visit = gw_frontier_look_up(workspace, gw_queue_pop(queue));
         uint64_t *label = &workspace->labels[visit->node];
         if (*label & GW_LABEL_CLOSED)
@@ -153,6 +153,13 @@ GW_INLINE bool gw_frontier_next(gw_path_workspace *workspace, uint32_t heuristic
         return true;
     }
     return false;
+}
+
+/* Takes the next node to expand. False means that `best` is final, or that the search has paused.
+ */
+GW_INLINE bool gw_frontier_next(gw_path_workspace *workspace, uint32_t heuristic, gw_visit *visit)
+{
+    return gw_frontier_take(workspace, heuristic, true, visit);
 }
 
 #endif

@@ -8,6 +8,45 @@
  * are never queued. */
 #define MOST_LEAD (UINT64_C(32) * GW_COST_STRAIGHT)
 
+/* gw_jump_slant for a unit that cuts corners, whose diagonals have jump points of their own. */
+GW_INLINE gw_find *cut_slant(const gw_path_workspace *workspace, gw_find *end, const gw_visit *from,
+                             uint32_t direction, const uint8_t *onward)
+{
+    const uint32_t width = workspace->grid->width;
+    const uint8_t *around = workspace->grid->around;
+    gw_slanting way = gw_slant_begin(workspace, from, direction, true);
+    gw_bit_advance(&way.cursors[0]);
+    gw_bit_advance(&way.cursors[1]);
+    uint32_t set;
+    do {
+        gw_slant_step(&way, width);
+        set = onward[around[way.node]];
+        if (GW_UNLIKELY(way.taken == way.most || set & gw_slant_set(true) & ~(1U << direction))) {
+            *end = gw_slant_here(&way);
+            return end + 1;
+        }
+        if (set >> way.across & 1)
+            end = gw_slant_look(&way, 0, end);
+        if (set >> way.along & 1)
+            end = gw_slant_look(&way, 1, end);
+    } while (set >> direction & 1);
+    return end;
+}
+
+/* gw_list_jumps for such a unit. */
+GW_INLINE gw_find *list_cutting_jumps(const gw_path_workspace *workspace, gw_find *end,
+                                      const gw_visit *from)
+{
+    const uint8_t(*canonical)[256] = workspace->canonical_steps[workspace->profile.moves];
+    const uint32_t set = canonical[from->direction][workspace->grid->around[from->node]];
+    GW_UNROLL
+    for (uint32_t direction = 0; direction < GW_DIRECTIONS; direction++)
+        if (set >> direction & 1)
+            end = direction < 4 ? gw_jump_along(workspace, end, from, direction, true)
+                                : cut_slant(workspace, end, from, direction, canonical[direction]);
+    return end;
+}
+
 /* Returns whether `from` has moved on to a node that is to be expanded now. */
 GW_INLINE bool offer(gw_path_workspace *workspace, gw_visit *from, const gw_find *find, bool alone,
                      uint32_t heuristic)
@@ -39,7 +78,7 @@ GW_INLINE bool offer(gw_path_workspace *workspace, gw_visit *from, const gw_find
     return false;
 }
 
-GW_INLINE void run(gw_path_workspace *workspace, bool diagonals)
+GW_INLINE void run(gw_path_workspace *workspace, bool diagonals, bool cuts)
 {
     const uint32_t heuristic = diagonals ? GW_HEURISTIC_OCTILE : GW_HEURISTIC_MANHATTAN;
     gw_find finds[GW_MOST_FINDS + 1];
@@ -47,7 +86,8 @@ GW_INLINE void run(gw_path_workspace *workspace, bool diagonals)
         gw_frontier_fetch_next(workspace);
         const gw_find *end;
         do
-            end = gw_list_jumps(workspace, finds, &from, diagonals, false);
+            end = cuts ? list_cutting_jumps(workspace, finds, &from)
+                       : gw_list_jumps(workspace, finds, &from, diagonals, false);
         while (end == finds + 1 && offer(workspace, &from, finds, true, heuristic));
         GW_ASSERT(end <= finds + GW_MOST_FINDS);
         if (end > finds + 1)
@@ -58,10 +98,12 @@ GW_INLINE void run(gw_path_workspace *workspace, bool diagonals)
 
 void gw_run_jumps(gw_path_workspace *workspace)
 {
-    if (workspace->heuristic == GW_HEURISTIC_OCTILE)
-        run(workspace, true);
+    if (gw_cuts_corners(workspace->profile.moves))
+        run(workspace, true, true);
+    else if (workspace->heuristic == GW_HEURISTIC_OCTILE)
+        run(workspace, true, false);
     else if (workspace->heuristic == GW_HEURISTIC_MANHATTAN)
-        run(workspace, false);
+        run(workspace, false, false);
     else
         gw_run_terrain_jumps(workspace);
 }

@@ -39,21 +39,23 @@ GW_INLINE uint32_t gw_steps_to_box(const gw_path_workspace *workspace, const gw_
 }
 
 /* Looks straight on for the goal or a marked cell. Returns the list's new end. Whether it finds one
- * cannot be predicted, so that takes no branch. */
-GW_INLINE gw_find *gw_jump_straight(const gw_path_workspace *workspace, gw_find *end,
-                                    const gw_visit *from, uint32_t direction)
+ * cannot be predicted, so that takes no branch. A unit that `cuts` corners stops a cell before the
+ * mark, so it reads the rows a cell ahead. */
+GW_INLINE gw_find *gw_jump_along(const gw_path_workspace *workspace, gw_find *end,
+                                 const gw_visit *from, uint32_t direction, bool cuts)
 {
     const gw_bit_rows *rows = workspace->grid->rows;
     const uint32_t x = from->x;
     const uint32_t y = from->y;
-    const gw_bit_cursor at = gw_bit_rows_at(rows, direction, x, y);
+    const gw_bit_cursor at = gw_bit_rows_at(rows, direction, x + cuts * gw_step_x(direction),
+                                            y + cuts * gw_step_y(direction));
     bool found = gw_bit_sees_mark(at);
     uint32_t steps = gw_bit_steps_to_stop(at);
     const uint32_t across = ~direction & 1;
     if (GW_UNLIKELY(gw_bit_line(direction, x, y) - workspace->box_low[across] <=
                     workspace->box_span[across])) {
         const uint32_t to_goal = gw_steps_to_box(workspace, from, direction);
-        if (to_goal && to_goal < steps) {
+        if (to_goal && to_goal < steps + cuts) {
             found = true;
             steps = to_goal;
         }
@@ -61,6 +63,12 @@ GW_INLINE gw_find *gw_jump_straight(const gw_path_workspace *workspace, gw_find 
     *end = (gw_find){x + steps * gw_step_x(direction), y + steps * gw_step_y(direction),
                      steps * GW_COST_STRAIGHT, direction};
     return end + found;
+}
+
+GW_INLINE gw_find *gw_jump_straight(const gw_path_workspace *workspace, gw_find *end,
+                                    const gw_visit *from, uint32_t direction)
+{
+    return gw_jump_along(workspace, end, from, direction, false);
 }
 
 /* A slant under way. */
@@ -176,7 +184,8 @@ GW_INLINE gw_find *gw_list_jumps(const gw_path_workspace *workspace, gw_find *en
                                  const gw_visit *from, bool diagonals, bool in_order)
 {
     const uint32_t set =
-        workspace->canonical_steps[diagonals][from->direction][workspace->grid->around[from->node]];
+        workspace->canonical_steps[diagonals ? GW_MOVES_8 : GW_MOVES_4][from->direction]
+                                  [workspace->grid->around[from->node]];
     GW_UNROLL /* so that each direction is compiled as a constant */
     for (uint32_t direction = 0; direction < 4; direction += diagonals ? 1 : 2)
         if (set >> direction & 1)

@@ -58,6 +58,11 @@ uint32_t gw_jump_corner(const gw_path_workspace *workspace, uint32_t node);
 #define GW_JUMP_PARENT 0x3FFFFFFFU
 void gw_run_jumps(gw_path_workspace *workspace);
 
+/* Where walls are so scattered that waves suit, this takes the place of gw_run_jumps. It leaves no
+ * parents, but a direction at each cell. */
+bool gw_waves_suit(const gw_move_profile *profile);
+void gw_run_waves(gw_path_workspace *workspace);
+
 /* gw_flood_run where it need not be `listed`, for a unit that is plain or can jump. */
 void gw_run_canonical_flood(gw_path_workspace *workspace, const gw_flood *flood);
 

@@ -35,18 +35,20 @@ typedef struct gw_move_profile {
 /* The options have been checked. */
 void gw_profile_init(gw_move_profile *profile, const gw_grid *grid, const gw_path_options *options);
 
-/* Whether it sees the map's own walls and costs, and no corner to cut, as jumps need. */
+/* Whether it sees the map's own walls and costs, and no corner to cut, as jumps between
+ * costs or links need. */
 GW_INLINE bool gw_profile_can_jump(const gw_move_profile *profile)
 {
     return profile->same_walls && profile->same_costs && !profile->grid->hex &&
-           profile->moves <= GW_MOVES_4;
+           !gw_cuts_corners(profile->moves);
 }
 
-/* The same with one cost, which need not be the map's. */
+/* Whether it sees one cost, which need not be the map's, and the grid's rows describe its moves. */
 GW_INLINE bool gw_profile_is_plain(const gw_move_profile *profile)
 {
     return profile->same_walls && profile->least_cost == profile->most_cost &&
-           !profile->grid->hex && profile->moves <= GW_MOVES_4;
+           !profile->grid->hex &&
+           (profile->moves != GW_MOVES_8_ALWAYS || profile->grid->joins_corners);
 }
 
 /* The dearest cell of a square that starts at (x, y), or 0 if it holds a wall or leaves the grid.

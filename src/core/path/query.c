@@ -123,7 +123,7 @@ static uint32_t method_for_one(const gw_path_workspace *workspace)
 
     const gw_move_profile *profile = &workspace->profile;
     if (gw_profile_is_plain(profile))
-        return prepared ? GW_METHOD_HIERARCHY : GW_METHOD_JUMPS;
+        return prepared && !gw_cuts_corners(profile->moves) ? GW_METHOD_HIERARCHY : GW_METHOD_JUMPS;
     if (gw_jumps_suit(profile, FEW_SEAMS_PERCENT))
         return prepared && has_odd_cells_only(profile->grid) ? GW_METHOD_HIERARCHY
                                                              : GW_METHOD_JUMPS;
@@ -192,9 +192,14 @@ static uint64_t least_cost_to(const gw_path_workspace *workspace, uint32_t targe
            (counts_cells(workspace) ? 1 : workspace->profile.least_cost);
 }
 
+static bool goes_by_waves(const gw_path_workspace *workspace)
+{
+    return workspace->state.method == GW_METHOD_JUMPS && gw_waves_suit(&workspace->profile);
+}
+
 static bool goes_by_jumps(const gw_path_workspace *workspace)
 {
-    return workspace->state.method == GW_METHOD_JUMPS ||
+    return (workspace->state.method == GW_METHOD_JUMPS && !goes_by_waves(workspace)) ||
            (workspace->state.method == GW_METHOD_LANDMARKS &&
             gw_jumps_suit(&workspace->profile, MANY_SEAMS_PERCENT));
 }
@@ -225,7 +230,7 @@ static void trace(gw_path_workspace *workspace)
         gw_targets_take_back(workspace);
     else if (goes_by_jumps(workspace))
         gw_route_trace_jumps(workspace, state->end);
-    else if (state->method > GW_METHOD_LANDMARKS)
+    else if (state->method > GW_METHOD_LANDMARKS || goes_by_waves(workspace))
         gw_route_trace_steps(workspace, state->end);
     if (!state->put_by && goes_by_jumps(workspace) && !counts_cells(workspace))
         gw_route_straighten(workspace);
@@ -302,7 +307,9 @@ static GW_NOINLINE bool run_targets(gw_path_workspace *workspace)
 {
     gw_query_state *state = &workspace->state;
     for (;;) {
-        if (state->method != GW_METHOD_HIERARCHY)
+        if (goes_by_waves(workspace))
+            gw_run_watched(workspace, gw_run_waves);
+        else if (state->method != GW_METHOD_HIERARCHY)
             gw_run_watched(workspace, goes_by_jumps(workspace) ? gw_run_jumps : gw_run_steps);
         else if (!workspace->indexed->prepared.index->run_guided(workspace, state->query.start))
             return false;

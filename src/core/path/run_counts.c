@@ -28,7 +28,8 @@ bool gw_run_counts_begin(gw_run_counts *counts, const gw_move_profile *profile, 
     return true;
 }
 
-/* The steps east that end on an open cell. */
+/* The steps east that end on an open cell, or on the odd wall that is marked, which leaves the
+ * counts a bound. */
 static uint64_t open_steps(const gw_bit_run *run)
 {
     return ~run->stops | run->marks;

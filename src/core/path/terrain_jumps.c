@@ -307,8 +307,9 @@ GW_INLINE uint32_t leave_area(gw_path_workspace *workspace, const gw_visit *from
                               uint32_t wanted, uint32_t beaten)
 {
     const gw_grid *grid = workspace->grid;
-    uint32_t set =
-        workspace->canonical_steps[diagonals][from->direction][grid->around[from->node]] & wanted;
+    uint32_t set = workspace->canonical_steps[diagonals ? GW_MOVES_8 : GW_MOVES_4][from->direction]
+                                             [grid->around[from->node]] &
+                   wanted;
     if (beaten)
         set &= ~beaten_sides(from->direction, beaten);
     gw_find finds[4 + 1];
@@ -376,7 +377,8 @@ uint32_t gw_jump_directions(const gw_path_workspace *workspace, const gw_visit *
     int32_t costs[GW_DIRECTIONS];
     return gw_is_seam(&grid->terrain_index, from->node)
                ? steps_from_seam(workspace, from, diagonals, false, costs)
-               : workspace->canonical_steps[diagonals][from->direction][grid->around[from->node]];
+               : workspace->canonical_steps[diagonals ? GW_MOVES_8 : GW_MOVES_4][from->direction]
+                                           [grid->around[from->node]];
 }
 
 bool gw_jumps_suit(const gw_move_profile *profile, uint32_t most_percent)

@@ -10,9 +10,10 @@ static void lay_out(gw_path_workspace *workspace, gw_bump *bump)
     const uint32_t nodes = workspace->capacity;
     const uint32_t ranks = workspace->rank_capacity;
     gw_bump_alloc(bump, 1, sizeof *workspace);
-    workspace->labels = gw_bump_alloc(bump, nodes, sizeof *workspace->labels);
     workspace->parents = gw_bump_alloc(bump, nodes, sizeof *workspace->parents);
     workspace->list = gw_bump_alloc(bump, nodes, sizeof *workspace->list);
+    /* Between arrays as large, so that a wave may prefetch a row beyond either end. */
+    workspace->labels = gw_bump_alloc(bump, nodes, sizeof *workspace->labels);
     workspace->is_goal = gw_bump_alloc(bump, nodes / 64 + 1, sizeof *workspace->is_goal);
     for (int i = 0; i < 2; i++)
         workspace->reach.bits[i] = gw_bump_alloc(bump, nodes / 64 + 1, sizeof(uint64_t));
@@ -51,9 +52,13 @@ static void wipe(gw_path_workspace *workspace)
 static void tabulate_steps(gw_path_workspace *workspace)
 {
     uint8_t *steps = (uint8_t *)workspace->canonical_steps;
-    for (uint32_t i = 0; i < sizeof workspace->canonical_steps; i++)
-        steps[i] = (uint8_t)gw_canonical_steps(i % 256, i / 256 % (GW_DIRECTIONS + 1),
-                                               i / 256 > GW_DIRECTIONS);
+    for (uint32_t i = 0; i < sizeof workspace->canonical_steps; i++) {
+        const uint32_t direction = i / 256 % (GW_DIRECTIONS + 1);
+        const uint32_t moves = i / 256 / (GW_DIRECTIONS + 1);
+        steps[i] = (uint8_t)(gw_cuts_corners(moves)
+                                 ? gw_cutting_steps(i % 256, direction, moves)
+                                 : gw_canonical_steps(i % 256, direction, moves == GW_MOVES_8));
+    }
 }
 
 static GW_NOINLINE gw_status grow(gw_path_workspace **workspace, const gw_allocator *allocator,

@@ -39,6 +39,20 @@ typedef struct gw_trial {
     uint32_t next, list;
 } gw_trial;
 
+/* The cells that a search by waves.c has come to. A step is one addition to each member. */
+#define GW_WAVE_CELLS 384
+
+typedef struct gw_wave_cell {
+    uint64_t label; /* without its flags */
+    uint64_t place; /* the packed (x, y), over the node */
+} gw_wave_cell;
+
+typedef struct gw_wave {
+    size_t count;
+    gw_wave_cell cells[GW_WAVE_CELLS];
+    uint8_t steps[GW_WAVE_CELLS]; /* the set that each is to take */
+} gw_wave;
+
 /* Where one of a graph's teleports starts, and a bound on the cost to a goal by way of it. */
 typedef struct gw_gate {
     uint32_t node;
@@ -144,9 +158,11 @@ typedef struct gw_path_workspace {
     const gw_move_profile *body; /* the unit on the game's map: `profile` or `own_body` */
     gw_move_profile own_body;
     gw_rings rings;
-    uint8_t canonical_steps[2][GW_DIRECTIONS + 1][256]; /* gw_canonical_steps, as a table */
+    /* By the moves, the direction of arrival and the open neighbours: see direction.h. */
+    uint8_t canonical_steps[GW_MOVES_8_ALWAYS + 1][GW_DIRECTIONS + 1][256];
     gw_queue queue;
     gw_journey journey;
+    gw_wave waves[2]; /* between slices, the first holds the nodes that are about to set out */
 } gw_path_workspace;
 
 /* Makes `*workspace`, which may be NULL, large enough for the map as it is prepared now. On failure
