@@ -28,5 +28,6 @@ if(NOT MSVC)
   file(GLOB device_hosts backends/opencl/*.c backends/fpga/*.c)
   set_property(SOURCE ${device_hosts} backends/context.c
     core/path/dead_end.c core/path/journey.c core/path/legs.c core/path/link_net.c core/path/outlook.c
+    core/path/best_effort.c core/path/targets.c core/path/workspace.c
     APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
 endif()

@@ -175,7 +175,7 @@ static void run_flood(gw_path_workspace *workspace, const gw_flood *flood)
         flood_weighted(workspace, flood);
 }
 
-GW_INLINE uint64_t goal_distance(const gw_path_workspace *workspace, uint32_t node)
+static GW_NOINLINE uint64_t goal_distance(const gw_path_workspace *workspace, uint32_t node)
 {
     const gw_path_query *query = &workspace->state.query;
     const gw_point at = gw_point_of(workspace->map, node);

@@ -62,8 +62,10 @@ static GW_NOINLINE void advance(gw_path_workspace *workspace, const gw_wave_cell
     to->count = count;
 }
 
-GW_INLINE void run(gw_path_workspace *workspace, uint32_t heuristic)
+void gw_run_waves(gw_path_workspace *workspace)
 {
+    const uint32_t heuristic = /* spelt out, so that no other is compiled */
+        workspace->profile.moves == GW_MOVES_4 ? GW_HEURISTIC_MANHATTAN : GW_HEURISTIC_OCTILE;
     const uint32_t y_shift = workspace->y_shift;
     gw_wave_cell moves[GW_DIRECTIONS];
     for (uint32_t direction = 0; direction < GW_DIRECTIONS; direction++) {
@@ -91,14 +93,6 @@ GW_INLINE void run(gw_path_workspace *workspace, uint32_t heuristic)
         if (GW_UNLIKELY(gw_workspace_has(workspace, workspace->goal_node)))
             gw_frontier_reach(workspace, gw_workspace_cost(workspace, workspace->goal_node));
     }
-}
-
-void gw_run_waves(gw_path_workspace *workspace)
-{
-    if (workspace->heuristic == GW_HEURISTIC_OCTILE)
-        run(workspace, GW_HEURISTIC_OCTILE);
-    else
-        run(workspace, GW_HEURISTIC_MANHATTAN);
 }
 
 bool gw_waves_suit(const gw_move_profile *profile)
