@@ -10,6 +10,7 @@ static void lay_out(gw_path_workspace *workspace, gw_bump *bump)
     const uint32_t nodes = workspace->capacity;
     const uint32_t ranks = workspace->rank_capacity;
     gw_bump_alloc(bump, 1, sizeof *workspace);
+    workspace->waves = gw_bump_alloc(bump, 2, sizeof *workspace->waves);
     workspace->parents = gw_bump_alloc(bump, nodes, sizeof *workspace->parents);
     workspace->list = gw_bump_alloc(bump, nodes, sizeof *workspace->list);
     /* Between arrays as large, so that a wave may prefetch a row beyond either end. */

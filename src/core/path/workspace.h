@@ -122,6 +122,7 @@ typedef struct gw_path_workspace {
     gw_link_starts starts;
     gw_graph_reach reach;
 
+    gw_wave *waves; /* two; between slices, the first holds the nodes that are about to set out */
     struct gw_find *finds; /* only once it is reserved for a prepared map */
     gw_bounds bounds;
     gw_trunk trunk;
@@ -162,7 +163,6 @@ typedef struct gw_path_workspace {
     uint8_t canonical_steps[GW_MOVES_8_ALWAYS + 1][GW_DIRECTIONS + 1][256];
     gw_queue queue;
     gw_journey journey;
-    gw_wave waves[2]; /* between slices, the first holds the nodes that are about to set out */
 } gw_path_workspace;
 
 /* Makes `*workspace`, which may be NULL, large enough for the map as it is prepared now. On failure
