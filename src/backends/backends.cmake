@@ -12,6 +12,12 @@ file(GLOB_RECURSE loops_in_each_precision CONFIGURE_DEPENDS *_simd_real.c)
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
   set_property(SOURCE core/kalman/kalman_usual_simd_real.c
     APPEND PROPERTY COMPILE_OPTIONS -fno-tree-ter -fno-tree-sink)
+  # Its scalar loop over planes is written for the compiler to vectorise.
+  set_property(SOURCE core/motion/reckon_simd_real.c
+    APPEND PROPERTY COMPILE_OPTIONS -ftree-loop-vectorize)
+  # On x86, gcc leaves independent chains one after another unless asked. This gains a twentieth.
+  set_property(SOURCE core/motion/reckon_any_simd_real.c
+    APPEND PROPERTY COMPILE_OPTIONS -fschedule-insns -fsched-pressure)
 endif()
 
 # The scripts leave out what this processor cannot run. That is not kept in the cache, so that a

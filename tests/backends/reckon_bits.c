@@ -2,6 +2,7 @@
 #define _DEFAULT_SOURCE
 #include "reckon_convoy.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -135,6 +136,36 @@ TEST(each_algorithm_alone_and_with_nan_in_what_it_does_not_use)
     }
 }
 
+/* Nothing flushes these, so every loop must take the same steps to them. */
+TEST(signed_zeros_and_subnormals_are_alike_in_every_loop)
+{
+    rng random = {6};
+    for (size_t kind = 0; kind < CONVOY_KINDS; kind++) {
+        convoy c = convoy_kind(kind);
+        const double least = c.precision == GW_DOUBLE ? DBL_MIN : FLT_MIN;
+        const double values[] = {0, -0.0, -0.0, least / 4, -least / 8, least};
+        entity *entities = entities_random(COUNT, kind);
+        for (entity *e = entities; e < entities + COUNT; e++) {
+            e->algorithm = GW_DR_FVW;
+            for (size_t k = 0; k < 9; k++)
+                e->x[k < 6 ? k : A + k - 6] = values[rng_below(&random, COUNT_OF(values))];
+        }
+        entities[0] = (entity){2, {[V] = least / 4, [QUAT] = 1}, GW_DR_FVW};
+        pose *expected = convoy_run(&scalar, c, entities, COUNT);
+        assert_true(expected[0].x[P] == least / 2);
+        expect(c, entities, COUNT, expected);
+        c.one_algorithm = true;
+        c.given = XYZ(P) | XYZ(V) | XYZ(A);
+        for (size_t i = 0; i < 2 * (size_t)LAYOUT_COUNT; i++) {
+            c.layout = (layout)(i / 2);
+            c.wanted = XYZ(P) | (i % 2 ? XYZ(V) : 0);
+            expect(c, entities, COUNT, expected);
+        }
+        free(expected);
+        free(entities);
+    }
+}
+
 /* Poses too large for the caches may be written with streaming stores, which need alignment. */
 TEST(over_8_megabytes_of_poses)
 {
@@ -214,6 +245,39 @@ TEST(nothing_outside_the_views_is_touched)
 #endif
 }
 
+/* The loop over structs loads the number after each z, but must not after the last. */
+TEST(structs_may_end_at_a_fence)
+{
+#ifdef HAS_GUARD_PAGES
+    fence_in_front = false;
+    for (size_t i = 0; i < 2 * 50; i++) {
+        const size_t count = 1 + i / 2, width = i % 2 ? sizeof(double) : sizeof(float);
+        const double stamps[50] = {0};
+        gw_entities in = {.size = sizeof in,
+                          .count = count,
+                          .stamp = GW_ARRAY(stamps),
+                          .precision = i % 2 ? GW_DOUBLE : GW_FLOAT};
+        gw_poses out = {.size = sizeof out};
+        gw_view *views[] = {in.position, in.velocity, in.acceleration, out.position};
+        table members[4];
+        for (size_t k = 0; k < 4; k++) {
+            members[k] = fenced_table(count, 3, width, LAYOUT_PACKED);
+            for (size_t axis = 0; axis < 3; axis++)
+                views[k][axis] = table_column(&members[k], axis);
+            for (size_t n = 0; n < 3 * count; n++)
+                table_set(&members[k], n / 3, n % 3, (double)n);
+        }
+        assert_int_equal(run_reckon(&subject, &in, 2, &out), 0);
+        for (size_t n = 0; n < 3 * count; n++)
+            assert_near(table_get(&members[3], n / 3, n % 3), 5 * (double)n, 0);
+        for (size_t k = 0; k < 4; k++)
+            fenced_free(&members[k]);
+    }
+#else
+    skip();
+#endif
+}
+
 /* If this must change, so must GW_RESULTS_VERSION. */
 TEST(the_golden_hash)
 {
@@ -231,6 +295,6 @@ TEST(the_golden_hash)
         free(poses);
     }
     free(entities);
-    require(hash == UINT64_C(0xb18d2f066035bf35), "the hash is 0x%016llx",
+    require(hash == UINT64_C(0xf208c0aec413c202), "the hash is 0x%016llx",
             (unsigned long long)hash);
 }

@@ -153,6 +153,23 @@ TEST(rates_of_turn_from_50_down_to_nothing)
     check_every_kind(entities, 600, 0);
 }
 
+/* Half a turn is where the series hand over to the reduction, and only some lanes pass it. */
+TEST(angles_about_a_half_turn_and_far_beyond)
+{
+    entity *entities = entities_random(300, 11);
+    for (size_t i = 0; i < 300; i += 3) {
+        const double angle =
+            i < 150 ? HALF_TURN + 4e-7 * ((double)i - 75) : 0.3 * ((double)i - 225);
+        entity *e = &entities[i];
+        e->algorithm = GW_DR_RVB;
+        e->age = 1;
+        e->x[EULER + i / 3 % 3] = (float)angle;
+        for (size_t k = 0; k < 3; k++)
+            e->x[OMEGA + k] = k == i / 9 % 3 ? (float)angle : 0;
+    }
+    check_every_kind(entities, 300, 0);
+}
+
 TEST(pitch_at_and_through_the_vertical)
 {
     entity *entities = entities_random(400, 4);

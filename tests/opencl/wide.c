@@ -54,7 +54,6 @@ TEST(sums_and_conversions_have_the_processor_s_bits)
         require(same(double_of(wide_add(a, b)), x + y), "%a + %a", x, y);
         const uint32_t narrow = wide_to_float(a);
         require(same(float_of(narrow), (float)x), "%a as a float", x);
-        if (fpclassify(float_of(narrow)) != FP_SUBNORMAL)
-            require(same(double_of(wide_from_float(narrow)), float_of(narrow)), "%a widened", x);
+        require(same(double_of(wide_from_float(narrow)), float_of(narrow)), "%a widened", x);
     }
 }

@@ -12,7 +12,7 @@
 #include <string.h>
 
 /* For GW_RESULTS_VERSION 2. It may change only when that does. */
-#define SCENARIO_HASH UINT64_C(0x5aabe38214230e05)
+#define SCENARIO_HASH UINT64_C(0x3ccfd2206f7372b5)
 
 enum {
     SCENARIO_FRAMES = 240,

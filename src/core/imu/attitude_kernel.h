@@ -40,7 +40,7 @@ GW_INLINE attitude_axes attitude_turn(const gw_attitude_plan *plan, attitude_sta
     const vec3 coning = vec_cross(s->last_rate, rate);
     const vec3 angle = vec_mix(vec_sub(rate, s->bias), lane_of(plan->dt * 0.5F), coning,
                                lane_of(plan->dt * plan->dt * (1 / 24.0F)));
-    const quat half_turn = rotation_by(angle).q;
+    const quat half_turn = rotation_by(angle);
     const quat half_way = quat_multiply(s->q, half_turn);
     s->q = quat_multiply(half_way, half_turn);
     return attitude_axes_of(half_way);

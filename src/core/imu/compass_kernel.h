@@ -249,7 +249,7 @@ GW_INLINE lane_mask compass_update(const gw_attitude_plan *plan, const lane *bef
                           lane_less(squared, lane_of(COMPASS_MAX_FIELD * COMPASS_MAX_FIELD))),
                  lane_less(lane_of(0), s.gravity));
     const quat half_way =
-        quat_multiply(s.q, rotation_by(vec_scale(rate, lane_of(plan->dt * -0.5F))).q);
+        quat_multiply(s.q, rotation_by(vec_scale(rate, lane_of(plan->dt * -0.5F))));
     compass_measure(&c, quat_rotate(half_way, vec_select(seen, given, up)), c.waited, spin);
     c.waited = lane_of(0);
     compass_pack(&c, numbers);

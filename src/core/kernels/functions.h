@@ -80,17 +80,30 @@ GW_INLINE lane_turn sincos_near_zero(lane x)
     return turn;
 }
 
+/* Takes whole half turns from an angle within REAL_MAX_ANGLE. Each flips its sine and cosine, and
+ * `sign` is for lane_flip. */
+GW_INLINE lane within_quarter_turn(lane angle, lane_int *sign)
+{
+    const lane rounded = angle * (1 / REAL_PI) + REAL_ROUNDER;
+    *sign = lane_bits(rounded) << (REAL_BITS - 1);
+    return minus_half_turns(angle, rounded - REAL_ROUNDER);
+}
+
+GW_INLINE lane_turn lane_flip(lane_turn turn, lane_int sign)
+{
+    turn.sine = lane_from_bits(lane_bits(turn.sine) ^ sign);
+    turn.cosine = lane_from_bits(lane_bits(turn.cosine) ^ sign);
+    return turn;
+}
+
 /* For an angle within REAL_MAX_ANGLE. */
 GW_INLINE lane_turn lane_sincos(lane angle)
 {
     if (!mask_bits(lane_less(lane_of(REAL_CONSTANT(1.57079)), lane_abs(angle))))
         return sincos_near_zero(angle); /* the rest would take away 0 half turns */
-    const lane rounded = angle * (1 / REAL_PI) + REAL_ROUNDER;
-    const lane_int sign = lane_bits(rounded) << (REAL_BITS - 1); /* each half turn flips both */
-    lane_turn turn = sincos_near_zero(minus_half_turns(angle, rounded - REAL_ROUNDER));
-    turn.sine = lane_from_bits(lane_bits(turn.sine) ^ sign);
-    turn.cosine = lane_from_bits(lane_bits(turn.cosine) ^ sign);
-    return turn;
+    lane_int sign;
+    const lane near = within_quarter_turn(angle, &sign);
+    return lane_flip(sincos_near_zero(near), sign);
 }
 
 /* (atan x - x) / x^3 from x^2, for x within tan(pi / 8), by a Chebyshev fit. */
@@ -114,6 +127,12 @@ GW_INLINE lane arctangent_remainder(lane xx)
 #endif
 }
 
+GW_INLINE lane arctangent_near_zero(lane x)
+{
+    const lane xx = x * x;
+    return x + x * xx * arctangent_remainder(xx);
+}
+
 /* For finite arguments below REAL_MAX / 2. It is 0 at the origin, and pi, not -pi, along -x. */
 GW_INLINE lane lane_atan2(lane y, lane x)
 {
@@ -122,9 +141,7 @@ GW_INLINE lane lane_atan2(lane y, lane x)
     /* Past pi / 8, measure from the diagonal instead. */
     const lane_mask diagonal = lane_less(high * REAL_CONSTANT(0.41421356237309505), low);
     const lane ratio = lane_add_if(diagonal, low, -high) / lane_add_if(diagonal, high, low);
-    const lane squared = ratio * ratio;
-    lane angle = ratio + ratio * squared * arctangent_remainder(squared);
-    angle = lane_add_if(diagonal, angle, lane_of(REAL_PI / 4));
+    lane angle = lane_add_if(diagonal, arctangent_near_zero(ratio), lane_of(REAL_PI / 4));
     angle = lane_select(lane_less(lane_abs(x), lane_abs(y)), REAL_PI / 2 - angle, angle);
     angle = lane_select(lane_less(x, lane_of(0)), REAL_PI - angle, angle);
     return lane_select(lane_less(y, lane_of(0)), -angle, angle);

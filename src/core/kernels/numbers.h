@@ -25,7 +25,8 @@ typedef lane_mask lane_weight;
 #define lane_add_weighted lane_add_if
 #endif
 
-/* Makes subnormals, which a device may flush, and -0 into +0. Every result passes through it. */
+/* Makes subnormals and -0 into +0. Every result passes through it, but for reckoned positions and
+ * velocities: they never decay, and have so little arithmetic that this would be a fifth of it. */
 GW_INLINE lane lane_flush(lane value)
 {
 #ifdef LANE_FLUSH

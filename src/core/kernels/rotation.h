@@ -99,75 +99,26 @@ GW_INLINE quat quat_multiply(quat a, quat b)
                    vec_add(vec_mix(b.v, a.w, a.v, b.w), vec_cross(a.v, b.v)));
 }
 
-GW_INLINE vec3 quat_rotate(quat q, vec3 a)
+/* For a quaternion of any length. `doubled` is its v, times 2 over its squared length. */
+GW_INLINE vec3 quat_rotate_scaled(quat q, vec3 doubled, vec3 a)
 {
-    const vec3 twice = vec_cross(vec_add(q.v, q.v), a);
+    const vec3 twice = vec_cross(doubled, a);
     return vec_add(vec_add(a, vec_scale(twice, q.w)), vec_cross(q.v, twice));
 }
 
-/* A turn about the vector u, by its length h in radians. */
-typedef struct rotation {
-    quat q;
-    lane hh;         /* h^2 */
-    lane inverse_hh; /* 1 / h^2; merely large where h is too small to matter */
-    lane half_sinc;  /* sin(h / 2) / h */
-} rotation;
-
-/* For h within REAL_MAX_ANGLE. A turn whose square is lost in rounding is given a harmless length.
- */
-GW_INLINE rotation rotation_by(vec3 u)
+GW_INLINE vec3 quat_rotate(quat q, vec3 a)
 {
-    rotation turn;
-    turn.hh = vec_dot(u, u);
-    const lane h = lane_sqrt(lane_max(lane_of(REAL_EPSILON * REAL_EPSILON), turn.hh));
+    return quat_rotate_scaled(q, vec_add(q.v, q.v), a);
+}
+
+/* A turn about the vector u, by its length in radians, which is within REAL_MAX_ANGLE. A turn whose
+ * square is lost in rounding is given a harmless length. */
+GW_INLINE quat rotation_by(vec3 u)
+{
+    const lane h = lane_sqrt(lane_max(lane_of(REAL_EPSILON * REAL_EPSILON), vec_dot(u, u)));
     const lane inverse = 1 / h;
     const lane_turn half_way = lane_sincos(h * REAL_CONSTANT(0.5));
-    turn.inverse_hh = inverse * inverse;
-    turn.half_sinc = half_way.sine * inverse;
-    turn.q = quat_of(half_way.cosine, vec_scale(u, turn.half_sinc));
-    return turn;
-}
-
-/* The angles are yaw, pitch and roll, in that order. */
-GW_INLINE quat quat_from_euler(vec3 angles)
-{
-    const lane_turn yaw = lane_sincos(angles.x * REAL_CONSTANT(0.5));
-    const lane_turn pitch = lane_sincos(angles.y * REAL_CONSTANT(0.5));
-    const lane_turn roll = lane_sincos(angles.z * REAL_CONSTANT(0.5));
-    const lane cc = yaw.cosine * pitch.cosine;
-    const lane cs = yaw.cosine * pitch.sine;
-    const lane sc = yaw.sine * pitch.cosine;
-    const lane ss = yaw.sine * pitch.sine;
-    return quat_of(cc * roll.cosine + ss * roll.sine,
-                   vec_of(cc * roll.sine - ss * roll.cosine, cs * roll.cosine + sc * roll.sine,
-                          sc * roll.cosine - cs * roll.sine));
-}
-
-/* After Bernardes and Viollet (2022): two complex numbers point along (yaw - roll) / 2 and
- * (yaw + roll) / 2. Near a pitch of 90 degrees one shrinks into noise, but yaw and roll share that
- * noise, so together they still give the orientation to rounding. */
-GW_INLINE vec3 euler_from_quat(quat q)
-{
-    const lane minus_re = q.w + q.v.y;
-    const lane minus_im = q.v.z - q.v.x;
-    const lane plus_re = q.w - q.v.y;
-    const lane plus_im = q.v.z + q.v.x;
-    const lane minus = minus_re * minus_re + minus_im * minus_im;
-    const lane plus = plus_re * plus_re + plus_im * plus_im;
-    const lane sine = q.w * q.v.y - q.v.x * q.v.z;
-
-    /* The one that has vanished takes the other's direction, which makes the roll 0. */
-    const lane noise = lane_of(16 * REAL_EPSILON * REAL_EPSILON);
-    lane a = minus_re, b = minus_im, c = plus_re, d = plus_im;
-    if (GW_UNLIKELY(mask_bits(lane_less(lane_min(minus, plus), noise)))) {
-        a = lane_select(lane_less(minus, noise), plus_re, a);
-        b = lane_select(lane_less(minus, noise), plus_im, b);
-        c = lane_select(lane_less(plus, noise), minus_re, c);
-        d = lane_select(lane_less(plus, noise), minus_im, d);
-    }
-    return vec_of(lane_atan2(a * d + b * c, a * c - b * d),
-                  lane_atan2(sine + sine, lane_sqrt(minus * plus)),
-                  lane_atan2(a * d - b * c, a * c + b * d));
+    return quat_of(half_way.cosine, vec_scale(u, half_way.sine * inverse));
 }
 
 #endif

@@ -42,27 +42,9 @@ int gw_axes_of_poses(const gw_poses *poses)
     return poses->position[2].data || poses->velocity[2].data ? 3 : 2;
 }
 
-/* One branch for two to four views, where it is plain that gw_check_view would pass them as they
- * are: each has data, and a stride from `bytes` to about 2^29. See gw_span_fits. */
-GW_INLINE bool are_plainly_sound(const gw_view *views, int number, size_t bytes)
-{
-    const gw_view *const each[] = {views, views + 1, views + number - 1,
-                                   views + (number == 4 ? 2 : 0)};
-    uint64_t addresses = 0;
-    uint64_t strides = 0;
-    GW_UNROLL
-    for (int k = 0; k < 4; k++) {
-        addresses |= (uint64_t)(uintptr_t)each[k]->data - 1;
-        strides |= (uint64_t)each[k]->stride - bytes;
-    }
-    return UINTPTR_MAX > UINT32_MAX && !(addresses >> 62 | strides >> 29);
-}
-
 GW_INLINE gw_status check_all(gw_view *views, int number, size_t bytes, size_t count,
                               const char *name, gw_message *why)
 {
-    if (are_plainly_sound(views, number, bytes))
-        return GW_OK;
     for (int k = 0; k < number; k++)
         GW_TRY(gw_check_view(&views[k], bytes, count, name, k, why));
     return GW_OK;
@@ -71,7 +53,7 @@ GW_INLINE gw_status check_all(gw_view *views, int number, size_t bytes, size_t c
 GW_INLINE gw_status check_each(gw_view *views, size_t bytes, size_t count, const char *name,
                                gw_message *why)
 {
-    if (gw_any_of_three(views) && !are_plainly_sound(views, 3, bytes))
+    if (gw_any_of_three(views))
         for (int k = 0; k < 3; k++)
             GW_TRY(gw_check_optional_view(&views[k], bytes, count, name, k, why));
     return GW_OK;
@@ -117,4 +99,56 @@ gw_status gw_check_pose_views(gw_poses *poses, size_t count, uint32_t precision,
         GW_TRY(check_all(poses->quaternion, 4, real, count, "poses.quaternion", why));
     return gw_check_optional_view(&poses->status, sizeof(gw_status), count, "poses.status",
                                   GW_NO_AXIS, why);
+}
+
+/* One branch for up to four views, where it is plain that gw_check_view would pass them as they
+ * are: each has data, and a stride from `bytes` to about 2^29. See gw_span_fits. */
+GW_INLINE bool are_plainly_sound(const gw_view *views, int number, size_t bytes)
+{
+    uint64_t addresses = 0;
+    uint64_t strides = 0;
+    GW_UNROLL
+    for (int k = 0; k < number; k++) {
+        addresses |= (uint64_t)(uintptr_t)views[k].data - 1;
+        strides |= (uint64_t)views[k].stride - bytes;
+    }
+    return UINTPTR_MAX > UINT32_MAX && !(addresses >> 62 | strides >> 29);
+}
+
+GW_INLINE bool are_absent_or_sound(const gw_view *views, int number, size_t bytes)
+{
+    const bool given = number == 4 ? has_quaternion(views) : gw_any_of_three(views);
+    return !given || are_plainly_sound(views, number, bytes);
+}
+
+GW_INLINE bool has_plain_axes(const gw_entities *in, const gw_poses *out, int axes, size_t real)
+{
+    const size_t position = gw_position_bytes(in->precision);
+    return are_plainly_sound(in->position, axes, position) &&
+           are_plainly_sound(out->position, axes, position) &&
+           are_plainly_sound(in->velocity, axes, real) &&
+           (!gw_any_of_three(in->acceleration) ||
+            are_plainly_sound(in->acceleration, axes, real)) &&
+           (!gw_any_of_three(out->velocity) || are_plainly_sound(out->velocity, axes, real));
+}
+
+bool gw_is_plain_reckoning(const gw_entities *in, double now, const gw_poses *out)
+{
+    if (!in || !out || in->size != sizeof *in || out->size != sizeof *out ||
+        in->count - 1 >= GW_MAX_BATCH || in->precision > GW_MIXED || in->precision == GW_FIXED ||
+        in->algorithm > GW_DR_FVB || !(in->horizon >= 0) || !isfinite(now))
+        return false;
+    const size_t real = gw_motion_bytes(in->precision);
+    return (gw_axes_of_entities(in) == 3 || gw_axes_of_poses(out) == 3
+                ? has_plain_axes(in, out, 3, real)
+                : has_plain_axes(in, out, 2, real)) &&
+           are_plainly_sound(&in->stamp, 1, sizeof(double)) &&
+           (!in->algorithms.data || are_plainly_sound(&in->algorithms, 1, 1)) &&
+           (!out->status.data || are_plainly_sound(&out->status, 1, sizeof(gw_status))) &&
+           (has_quaternion(in->quaternion)
+                ? !gw_any_of_three(in->euler) && are_plainly_sound(in->quaternion, 4, real)
+                : are_absent_or_sound(in->euler, 3, real)) &&
+           are_absent_or_sound(in->angular_velocity, 3, real) &&
+           are_absent_or_sound(out->euler, 3, real) &&
+           are_absent_or_sound(out->quaternion, 4, real);
 }

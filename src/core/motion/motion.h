@@ -5,6 +5,8 @@
 #include "core/base/message.h"
 #include "godwit/reckon.h"
 
+#include <stdbool.h>
+
 gw_status gw_check_now(double now, gw_message *why);
 
 /* Copies and checks all but the views. */
@@ -19,5 +21,9 @@ int gw_axes_of_poses(const gw_poses *poses);
 gw_status gw_check_entity_views(gw_entities *entities, int axes, gw_message *why);
 gw_status gw_check_pose_views(gw_poses *poses, size_t count, uint32_t precision, int axes,
                               gw_message *why);
+
+/* Whether a batch is not empty, and the checks above would pass it and change nothing. It is three
+ * times as quick as they are, and may say no of a good batch. */
+bool gw_is_plain_reckoning(const gw_entities *in, double now, const gw_poses *out);
 
 #endif

@@ -1,3 +1,4 @@
+#include "core/base/float_mode.h"
 #include "core/motion/motion.h"
 #include "core/motion/reckon_form.h"
 #include "core/motion/replication.h"
@@ -28,14 +29,19 @@ static gw_work measure(const gw_request *request)
     return (gw_work){turns(request) ? GW_KERNEL_RECKON_TURNING : GW_KERNEL_RECKON, request->count};
 }
 
+static gw_task_fn *loop_for(const gw_engine *engine, const gw_request *request)
+{
+    /* Filling the lanes costs more than a few entities do. */
+    const bool few = request->count <= 7 && (request->count == 1 || !turns(request));
+    return gw_reckon_loop(few ? GW_SET_scalar : engine->set,
+                          request->as.reckon.entities->precision);
+}
+
 static gw_status run_cpu(gw_engine *engine, const gw_request *request, gw_message *why)
 {
     (void)why;
-    const bool turning = turns(request);
-    /* Filling the lanes costs more than a few entities do. */
-    const uint32_t set = request->count <= (turning ? 1U : 7U) ? GW_SET_scalar : engine->set;
-    gw_workers_run(&engine->workers, request->count, turning ? TURNING_GRAIN : GRAIN,
-                   gw_reckon_loop(set, request->as.reckon.entities->precision), request);
+    gw_workers_run(&engine->workers, request->count, turns(request) ? TURNING_GRAIN : GRAIN,
+                   loop_for(engine, request), request);
     return GW_OK;
 }
 
@@ -76,8 +82,27 @@ static const gw_request_class reckon_class = {.kind = GW_REQUEST_RECKON,
                                               .keep = keep,
                                               .operands = list_operands};
 
-static gw_status reckon(gw_context *context, const gw_entities *given_entities, double now,
-                        const gw_poses *given_poses)
+/* For checked views. A batch that is one task for the CPU is not worth dispatching. */
+GW_INLINE gw_status reckon(gw_context *context, const gw_entities *entities, double now,
+                           const gw_poses *poses)
+{
+    gw_call call = {{.count = entities->count, .as.reckon = {entities, poses, now}}, &reckon_class};
+    if (entities->count > TURNING_GRAIN || !gw_context_defaults_to_cpu(context) ||
+        (context->device_kernels && gw_context_offers_device(context, measure(&call.request))))
+        return gw_dispatch(context, &call);
+    gw_worker *worker = context->cpu->workers.each;
+    const gw_float_mode host = gw_float_mode_enter();
+    loop_for(context->cpu, &call.request)(&call.request, 0, entities->count, worker);
+    gw_float_mode_leave(host);
+    if (GW_UNLIKELY(worker->failures.count))
+        gw_context_served_on_cpu(context, reckon_class.item, entities->count);
+    context->served = &context->chosen;
+    return GW_OK;
+}
+
+static GW_NOINLINE gw_status check_and_reckon(gw_context *context,
+                                              const gw_entities *given_entities, double now,
+                                              const gw_poses *given_poses)
 {
     gw_message *why = &context->message;
     gw_entities entities;
@@ -90,17 +115,16 @@ static gw_status reckon(gw_context *context, const gw_entities *given_entities, 
     const int axes = GW_MAX(gw_axes_of_entities(&entities), gw_axes_of_poses(&poses));
     GW_TRY(gw_check_entity_views(&entities, axes, why));
     GW_TRY(gw_check_pose_views(&poses, entities.count, entities.precision, axes, why));
-
-    gw_call call = {{.count = entities.count, .as.reckon = {&entities, &poses, now}},
-                    &reckon_class};
-    return gw_dispatch(context, &call);
+    return reckon(context, &entities, now, &poses);
 }
 
 gw_status gw_dead_reckon_batch(gw_context *context, const gw_entities *entities, double now,
                                const gw_poses *poses)
 {
     GW_TRY(gw_call_begin(context));
-    return gw_call_end(context, reckon(context, entities, now, poses));
+    return gw_call_end(context, gw_is_plain_reckoning(entities, now, poses)
+                                    ? reckon(context, entities, now, poses)
+                                    : check_and_reckon(context, entities, now, poses));
 }
 
 gw_status gw_dead_reckon_submit(gw_context *context, const gw_entities *entities, double now,

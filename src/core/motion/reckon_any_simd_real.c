@@ -32,9 +32,9 @@ GW_INLINE lane read_real(gw_view view, size_t first, size_t count)
 GW_INLINE void write_real(gw_view view, size_t first, size_t count, uint32_t which, lane value)
 {
     if (count == WHOLE)
-        lane_store((char *)view.data + first * sizeof(real), lane_flush(value));
-    else
-        write_view(view, first, which, value);
+        lane_store((char *)view.data + first * sizeof(real), value);
+    else if (view.data)
+        lane_scatter(view_at(view, first), view.stride, which, value);
 }
 
 /* A view of a double for every lane from `first`. The last few items are padded with 0 in `room`.
@@ -98,12 +98,18 @@ GW_INLINE vec3 read_vec(const gw_view *views, size_t first, size_t count)
 GW_INLINE void write_vec(const gw_view *views, size_t first, size_t count, uint32_t which,
                          vec3 value)
 {
+#ifdef GW_VECTOR_BYTES
     gw_vector_view joined;
-    if (count != WHOLE && which == ALL_LANES && join(views, &joined)) {
+    char *items[LANES];
+    if (count != WHOLE && which == ALL_LANES && join(views, &joined) &&
+        find_rows(joined, first, LANES, 3, items)) {
         const lane axes[3] = {value.x, value.y, value.z};
-        write_vectors(joined, first, ALL_LANES, 3, axes);
+        GW_UNROLL
+        for (size_t k = 0; k < 3; k += BLOCK_LANES)
+            scatter_row(items, ALL_LANES, k, 3, axes);
         return;
     }
+#endif
     write_real(views[0], first, count, which, value.x);
     write_real(views[1], first, count, which, value.y);
     write_real(views[2], first, count, which, value.z);
@@ -115,8 +121,6 @@ GW_INLINE void read_entities(const batch *work, size_t first, size_t count, reck
     double room[LANES];
     const gw_view stamps = whole_vector(in->stamp, first, count, room);
     e->age = lane_elapsed(work->now, view_at(stamps, 0), stamps.stride);
-    e->algorithm = in->algorithms.data ? read_bytes(in->algorithms, first, GW_MIN(count, LANES))
-                                       : lane_of((real)in->algorithm);
     e->velocity = read_vec(in->velocity, first, count);
     e->acceleration = read_vec(in->acceleration, first, count);
     if (!(work->form & RECKON_ORIENTED))
@@ -156,35 +160,38 @@ GW_INLINE uint32_t move_positions(const batch *work, size_t first, size_t count,
     return sound;
 }
 
-/* The same for GW_MIXED. */
+/* The same for GW_MIXED. No float can carry a finite double to infinity, so the test need not wait
+ * for the sums. */
 GW_INLINE uint32_t move_doubles(const batch *work, size_t first, size_t count, const reckoning *e)
 {
-    const lane offsets[3] = {e->offset.x, e->offset.y, e->offset.z};
-    wide_part poison[WIDE_PARTS];
-    wide_part position[3][WIDE_PARTS];
-    lane_widen(e->poison, poison);
+    wide_part start[3][WIDE_PARTS] = ALL_ZEROS;
     GW_UNROLL
     for (int axis = 0; axis < 3; axis++) {
-        wide_part start[WIDE_PARTS] = ALL_ZEROS;
         if (count == WHOLE || axis < work->axes) {
             double room[LANES];
             const gw_view from = whole_vector(work->in->position[axis], first, count, room);
-            wide_load(view_at(from, 0), from.stride, start);
-        }
-        lane_widen(lane_flush(offsets[axis]), position[axis]);
-        GW_UNROLL
-        for (size_t k = 0; k < WIDE_PARTS; k++) {
-            position[axis][k] += start[k];
-            poison[k] *= position[axis][k];
+            wide_load(view_at(from, 0), from.stride, start[axis]);
         }
     }
-    const uint32_t sound = sound_lanes(e, lane_narrow(poison), count);
+    wide_part poison[WIDE_PARTS];
+    GW_UNROLL
+    for (size_t k = 0; k < WIDE_PARTS; k++)
+        poison[k] = 0 * start[0][k] * start[1][k] * start[2][k];
+    const uint32_t sound = sound_lanes(
+        e, lane_narrow(poison) + e->poison * e->offset.x * e->offset.y * e->offset.z, count);
     if (count == WHOLE && GW_UNLIKELY(sound != ALL_LANES))
         return 0;
+    const lane offsets[3] = {e->offset.x, e->offset.y, e->offset.z};
     GW_UNROLL
-    for (int axis = 0; axis < 3; axis++)
+    for (int axis = 0; axis < 3; axis++) {
+        wide_part position[WIDE_PARTS];
+        lane_widen(offsets[axis], position);
+        GW_UNROLL
+        for (size_t k = 0; k < WIDE_PARTS; k++)
+            position[k] += start[axis][k];
         if (count == WHOLE || axis < work->axes)
-            write_doubles(work->out->position[axis], first, count, sound, position[axis]);
+            write_doubles(work->out->position[axis], first, count, sound, position);
+    }
     return sound;
 }
 
@@ -215,32 +222,50 @@ GW_INLINE bool write_poses(const batch *work, size_t first, size_t count, const 
     return true;
 }
 
-static void reckon_tile(const batch *work, size_t first, size_t end, gw_worker *worker)
+/* Apart, so that the loop over planes keeps its registers. */
+static GW_NOINLINE void write_any_poses(const batch *work, size_t first, size_t count,
+                                        const reckoning *e, gw_worker *worker)
+{
+    write_poses(work, first, GW_MIN(count, LANES), e, worker);
+}
+
+#define EACH_VECTOR(stage)                                                                         \
+    for (size_t k = 0; k < vectors; k++)                                                           \
+    stage
+
+/* `rules` are those of the batch's algorithm, and are replaced where each entity has its own. */
+static void reckon_tile(const batch *work, reckon_rules *rules, size_t first, size_t end,
+                        gw_worker *worker)
 {
     const unsigned form = work->form;
     const size_t vectors = (end - first + LANES - 1) / LANES;
     reckoning tile[TILE];
     for (size_t k = 0, i = first; k < vectors; k++, i += LANES) {
-        if (work->planes && end - i >= LANES)
+        const size_t count = GW_MIN(end - i, LANES);
+        if (work->in->algorithms.data)
+            rules[k] = reckon_rules_of(form, read_bytes(work->in->algorithms, i, count));
+        if (work->planes && count == LANES)
             read_entities(work, i, WHOLE, &tile[k]);
         else
-            read_entities(work, i, GW_MIN(end - i, LANES), &tile[k]);
-        reckon_begin(form, work->horizon, &tile[k]);
+            read_entities(work, i, count, &tile[k]);
+        reckon_begin(form, work->horizon, &rules[k], &tile[k]);
     }
     if (form & RECKON_ORIENTED) {
-        for (size_t k = 0; k < vectors; k++)
-            reckon_orient(form, &tile[k]);
-        for (size_t k = 0; k < vectors; k++)
-            reckon_turn(&tile[k]);
+        EACH_VECTOR(reckon_orient(form, &rules[k], &tile[k]));
+        EACH_VECTOR(reckon_turn(&rules[k], &tile[k]));
     }
-    for (size_t k = 0; k < vectors; k++)
-        reckon_move(form, work->horizon, &tile[k]);
-    if (form & RECKON_WANTS_EULER)
-        for (size_t k = 0; k < vectors; k++)
-            reckon_angles(form, &tile[k]);
+    EACH_VECTOR(reckon_move(form, &rules[k], &tile[k]));
+    EACH_VECTOR(reckon_arrive(form, work->horizon, &rules[k], &tile[k]));
+    if (form & RECKON_WANTS_EULER) {
+        EACH_VECTOR(reckon_bearings(&tile[k]));
+        EACH_VECTOR(reckon_tangents(&tile[k]));
+        EACH_VECTOR(reckon_angles(form, &tile[k]));
+    }
+    if (form & RECKON_WANTS_QUATERNION)
+        EACH_VECTOR(reckon_quaternion(&tile[k]));
     for (size_t k = 0, i = first; k < vectors; k++, i += LANES)
         if (!work->planes || end - i < LANES || !write_poses(work, i, WHOLE, &tile[k], worker))
-            write_poses(work, i, GW_MIN(end - i, LANES), &tile[k], worker);
+            write_any_poses(work, i, end - i, &tile[k], worker);
 }
 
 static bool are_packed(const gw_view *views, size_t number, size_t bytes, bool used)
@@ -280,6 +305,9 @@ void GW_IN_PRECISION(gw_reckon_any)(const void *data, size_t first, size_t end, 
                         gw_reckon_form(in, out),
                         in->position[2].data ? 3 : 2,
                         is_in_planes(in, out, gw_reckon_form(in, out))};
+    reckon_rules rules[TILE];
+    for (size_t k = 0; k < TILE && first + k * LANES < end; k++)
+        rules[k] = reckon_rules_of(work.form, lane_of((real)in->algorithm));
     for (size_t i = first; i < end; i += TILE * LANES)
-        reckon_tile(&work, i, GW_MIN(i + TILE * LANES, end), worker);
+        reckon_tile(&work, rules, i, GW_MIN(i + TILE * LANES, end), worker);
 }

@@ -4,13 +4,13 @@
 #ifndef GW_CORE_MOTION_RECKON_KERNEL_H
 #define GW_CORE_MOTION_RECKON_KERNEL_H
 
-#include "core/kernels/rotation.h"
 #include "core/motion/reckon_shared.h"
+#include "core/motion/turn_kernel.h"
 
 /* One axis of an entity that keeps its acceleration for t seconds. */
-GW_INLINE lane reckon_offset(lane velocity, lane acceleration, lane t)
+GW_INLINE lane reckon_offset(lane velocity, lane acceleration, lane t, lane half_t)
 {
-    return (velocity + acceleration * (t * REAL_CONSTANT(0.5))) * t;
+    return (velocity + acceleration * half_t) * t;
 }
 
 GW_INLINE lane reckon_velocity(lane velocity, lane acceleration, lane t)
@@ -24,14 +24,21 @@ GW_INLINE lane reckon_time(lane age, real horizon)
     return lane_min(lane_of(horizon), age);
 }
 
+/* By a sum, which needs no branch on one lane. */
 GW_INLINE lane reckon_unless_stopped(lane velocity, lane age, real horizon)
 {
-    return lane_select(lane_less(lane_of(horizon), age), lane_of(0), velocity);
+    return lane_add_if(lane_at_most(age, lane_of(horizon)), lane_of(0), velocity);
 }
+
+/* What an entity's algorithm asks for. */
+typedef struct reckon_rules {
+    lane_mask unknown, moves, accelerates, rotates, body;
+    lane_mask oriented; /* its orientation counts */
+} reckon_rules;
 
 typedef struct reckoning {
     /* Given; 0 where left out. Velocity, `euler` and `q` become the answers. */
-    lane age, algorithm;
+    lane age;
     vec3 velocity, acceleration, spin, euler;
     quat q;
 
@@ -40,9 +47,11 @@ typedef struct reckoning {
     lane_mask out_of_range;
 
     lane t;
-    lane_mask body, oriented;
-    vec3 turned; /* spin times t */
-    rotation turn;
+    vec3 half_turn; /* spin times t / 2 */
+    lane xx;        /* its squared length */
+    half_angle turn;
+    bearings pointing;
+    vec3 tangents;
 } reckoning;
 
 GW_INLINE lane_mask is_one_of_two(lane number, real lower)
@@ -55,44 +64,71 @@ GW_INLINE lane vec_poison(vec3 a)
     return 0 * a.x * a.y * a.z;
 }
 
-/* Zeroes what the entity's algorithm does not use. */
-GW_INLINE void reckon_begin(unsigned form, real horizon, reckoning *e)
+GW_INLINE reckon_rules reckon_rules_of(unsigned form, lane algorithm)
 {
-    const lane code = lane_select(lane_equal(e->algorithm, lane_of(0)), lane_of(4), e->algorithm);
-    const lane_mask accelerates = mask_or(is_one_of_two(code, 4), is_one_of_two(code, 8));
-    const lane_mask rotates = mask_or(is_one_of_two(code, 3), is_one_of_two(code, 7));
-    e->out_of_range = lane_less(lane_of(9), code);
-    e->body = lane_less(lane_of(5), code);
-    e->oriented = lane_less(lane_of(form & RECKON_WANTS_ORIENTATION ? 0 : 5), code);
+    const lane code = lane_select(lane_equal(algorithm, lane_of(0)), lane_of(4), algorithm);
+    reckon_rules rules;
+    rules.unknown = lane_less(lane_of(9), code);
+    rules.moves = lane_less(lane_of(1), code);
+    rules.accelerates = mask_or(is_one_of_two(code, 4), is_one_of_two(code, 8));
+    rules.body = lane_less(lane_of(5), code);
+    rules.oriented = lane_less(lane_of(form & RECKON_WANTS_ORIENTATION ? 0 : 5), code);
+    rules.rotates =
+        mask_and(rules.oriented, mask_or(is_one_of_two(code, 3), is_one_of_two(code, 7)));
+    return rules;
+}
+
+/* Zeroes what the entity's algorithm does not use. */
+GW_INLINE void reckon_begin(unsigned form, real horizon, const reckon_rules *rules, reckoning *e)
+{
+    e->out_of_range = rules->unknown;
     e->t = reckon_time(e->age, horizon);
     e->poison = lane_of(0);
-    e->velocity = vec_select(lane_less(lane_of(1), code), e->velocity, vec_zero());
-    e->acceleration = vec_select(accelerates, e->acceleration, vec_zero());
+    if (!are_all(rules->accelerates)) {
+        e->velocity = vec_select(rules->moves, e->velocity, vec_zero());
+        e->acceleration = vec_select(rules->accelerates, e->acceleration, vec_zero());
+    }
     if (form & RECKON_ORIENTED)
-        e->turned =
-            vec_select(mask_and(rotates, e->oriented), vec_scale(e->spin, e->t), vec_zero());
+        e->half_turn =
+            vec_select(rules->rotates, vec_scale(e->spin, e->t * REAL_CONSTANT(0.5)), vec_zero());
 }
 
 /* Where a number is finite but outside its range. One that is not finite poisons the answer. */
-GW_INLINE void reckon_refuse(reckoning *e, lane poison, lane_mask in_range)
+GW_INLINE void reckon_refuse(const reckon_rules *rules, reckoning *e, lane poison,
+                             lane_mask in_range)
 {
-    const lane_mask counts = mask_and(e->oriented, lane_equal(poison, lane_of(0)));
+    const lane_mask counts = mask_and(rules->oriented, lane_equal(poison, lane_of(0)));
     e->out_of_range = mask_or(e->out_of_range, mask_and_not(counts, in_range));
-    e->poison = lane_add_if(e->oriented, e->poison, poison);
+    e->poison = lane_add_if(rules->oriented, e->poison, poison);
 }
 
-/* Makes `q` the unit quaternion at the stamp. This and the next need RECKON_ORIENTED. */
-GW_INLINE void reckon_orient(unsigned form, reckoning *e)
+/* Angles within pi need no check and no reduction. */
+GW_INLINE void reckon_from_euler(const reckon_rules *rules, reckoning *e)
+{
+    const vec3 halved = vec_scale(e->euler, lane_of(REAL_CONSTANT(0.5)));
+    if (are_all(
+            mask_and(mask_and(is_near_zero(halved.x * halved.x), is_near_zero(halved.y * halved.y)),
+                     is_near_zero(halved.z * halved.z)))) {
+        e->q = quat_from_euler(scaled_sincos_near_zero(halved.x), scaled_sincos_near_zero(halved.y),
+                               scaled_sincos_near_zero(halved.z));
+        return;
+    }
+    const lane largest =
+        lane_max(lane_max(lane_abs(e->euler.x), lane_abs(e->euler.y)), lane_abs(e->euler.z));
+    reckon_refuse(rules, e, vec_poison(e->euler), lane_at_most(largest, lane_of(REAL_MAX_ANGLE)));
+    e->q =
+        quat_from_euler(scaled_sincos(halved.x), scaled_sincos(halved.y), scaled_sincos(halved.z));
+}
+
+/* Makes `q` the orientation at the stamp. This and the next need RECKON_ORIENTED. */
+GW_INLINE void reckon_orient(unsigned form, const reckon_rules *rules, reckoning *e)
 {
     if (form & RECKON_HAS_EULER) {
-        const lane largest =
-            lane_max(lane_max(lane_abs(e->euler.x), lane_abs(e->euler.y)), lane_abs(e->euler.z));
-        reckon_refuse(e, vec_poison(e->euler), lane_at_most(largest, lane_of(REAL_MAX_ANGLE)));
-        e->q = quat_from_euler(e->euler);
+        reckon_from_euler(rules, e);
     } else if (form & RECKON_HAS_QUATERNION) {
         const lane length = quat_length_squared(e->q);
         reckon_refuse(
-            e, vec_poison(e->q.v) * e->q.w,
+            rules, e, vec_poison(e->q.v) * e->q.w,
             mask_and(lane_less(lane_of(REAL_MIN / REAL_EPSILON), length), lane_is_finite(length)));
         e->q = quat_normalise(e->q);
     } else {
@@ -100,70 +136,109 @@ GW_INLINE void reckon_orient(unsigned form, reckoning *e)
     }
 }
 
-GW_INLINE void reckon_turn(reckoning *e)
+GW_INLINE void reckon_turn(const reckon_rules *rules, reckoning *e)
 {
-    e->turn = rotation_by(e->turned);
-    reckon_refuse(e, vec_poison(e->turned),
-                  lane_at_most(e->turn.hh, lane_of(REAL_MAX_ANGLE * REAL_MAX_ANGLE)));
+    e->xx = vec_dot(e->half_turn, e->half_turn);
+    if (are_all(is_near_zero(e->xx))) {
+        e->turn = half_angle_near_zero(e->xx);
+        return;
+    }
+    e->turn = half_angle_of(e->xx);
+    reckon_refuse(rules, e, vec_poison(e->half_turn),
+                  lane_at_most(e->xx, lane_of(REAL_MAX_ANGLE * REAL_MAX_ANGLE / 4)));
 }
 
-/* The integral of V + A t along a body that turns through u, in the axes that it started with:
- * t (a + u x b + u (u . c)), where a, b and c each mix V and A t. The weights in b need a series at
- * small h. Those in c cancel too, but are then multiplied by h^2. */
-GW_INLINE vec3 body_offset(vec3 V, vec3 A, lane t, vec3 u, rotation turn)
+/* The integral of V + A t along a body that turns through 2 x, in the axes that it started with:
+ * t (a + x cross b + x (x . c)), where a, b and c each mix V and H = A t / 2. Written in the terms
+ * of half_angle, no weight cancels at small x. */
+GW_INLINE vec3 body_offset(const reckoning *e)
 {
-    const lane twice = turn.half_sinc + turn.half_sinc;
-    const lane first = twice * turn.q.w;        /* sin h / h */
-    const lane second = twice * turn.half_sinc; /* (1 - cos h) / h^2 */
-    const lane third =                          /* (h - sin h) / h^3 */
-        lane_select(lane_less(turn.hh, lane_of(1)), -sine_remainder(turn.hh),
-                    (1 - first) * turn.inverse_hh);
-    const lane along = first - second;
-    const vec3 At = vec_scale(A, t);
-    const vec3 a = vec_mix(V, first, At, along);
-    const vec3 b = vec_mix(V, second, At, second - third);
-    const lane c =
-        vec_dot(u, V) * third + vec_dot(u, At) * ((REAL_CONSTANT(0.5) - along) * turn.inverse_hh);
-    return vec_scale(vec_add(vec_add(a, vec_cross(u, b)), vec_scale(u, c)), t);
+    const vec3 x = e->half_turn;
+    const vec3 V = e->velocity;
+    const vec3 H = vec_scale(e->acceleration, e->t * REAL_CONSTANT(0.5));
+    const half_angle turn = e->turn;
+    const lane ss = turn.sinc * turn.sinc;
+    const lane sc = turn.sinc * turn.cosine;
+    const lane cg = turn.cosine * turn.gap;
+    const lane scale = e->t / (turn.cosine * turn.cosine + e->xx * ss);
+    const vec3 a = vec_mix(V, sc, H, sc + sc - ss);
+    const vec3 b = vec_mix(V, ss, H, ss + cg);
+    const lane c = vec_dot(x, V) * (ss - cg) + vec_dot(x, H) * (ss + turn.gap * e->xx * turn.gap);
+    return vec_scale(vec_add(vec_add(a, vec_scale(x, c)), vec_cross(x, b)), scale);
 }
 
-/* Gives `offset`, `velocity` and `q`. */
-GW_INLINE void reckon_move(unsigned form, real horizon, reckoning *e)
+GW_INLINE vec3 in_world_axes(quat q, vec3 a)
+{
+    return quat_rotate_scaled(q, vec_scale(q.v, 2 / quat_length_squared(q)), a);
+}
+
+/* Gives `offset` in the algorithm's own axes. */
+GW_INLINE void reckon_move(unsigned form, const reckon_rules *rules, reckoning *e)
 {
     const vec3 V = e->velocity;
     const vec3 A = e->acceleration;
-    const lane t = e->t;
-    const lane_mask world = mask_and_not(lane_equal(lane_of(0), lane_of(0)), e->body);
-    e->offset = vec_zero();
-    if (form & RECKON_MAY_USE_BODY && mask_bits(e->body))
-        e->offset = quat_rotate(e->q, body_offset(V, A, t, e->turned, e->turn));
-    if (mask_bits(world))
-        e->offset = vec_select(world,
-                               vec_of(reckon_offset(V.x, A.x, t), reckon_offset(V.y, A.y, t),
-                                      reckon_offset(V.z, A.z, t)),
-                               e->offset);
+    const lane half_t = e->t * REAL_CONSTANT(0.5);
+    e->offset = form & RECKON_MAY_USE_BODY && mask_bits(rules->body) ? body_offset(e) : vec_zero();
+    if (!are_all(rules->body))
+        e->offset = vec_select(rules->body, e->offset,
+                               vec_of(reckon_offset(V.x, A.x, e->t, half_t),
+                                      reckon_offset(V.y, A.y, e->t, half_t),
+                                      reckon_offset(V.z, A.z, e->t, half_t)));
+}
+
+/* Gives `offset` and `velocity` in world axes, and turns `q`. */
+GW_INLINE void reckon_arrive(unsigned form, real horizon, const reckon_rules *rules, reckoning *e)
+{
+    const int body = form & RECKON_MAY_USE_BODY && mask_bits(rules->body);
+    if (body) {
+        const vec3 turned = in_world_axes(e->q, e->offset);
+        e->offset = are_all(rules->body) ? turned : vec_select(rules->body, turned, e->offset);
+    }
     if (form & RECKON_ORIENTED)
-        e->q = quat_multiply(e->q, e->turn.q);
+        e->q = quat_multiply(e->q, quat_of(e->turn.cosine, vec_scale(e->half_turn, e->turn.sinc)));
     if (!(form & RECKON_WANTS_VELOCITY))
         return;
-    vec3 now = vec_of(reckon_velocity(V.x, A.x, t), reckon_velocity(V.y, A.y, t),
-                      reckon_velocity(V.z, A.z, t));
-    if (form & RECKON_MAY_USE_BODY)
-        now = vec_select(e->body, quat_rotate(e->q, now), now);
+    const vec3 V = e->velocity;
+    const vec3 A = e->acceleration;
+    vec3 now = vec_of(reckon_velocity(V.x, A.x, e->t), reckon_velocity(V.y, A.y, e->t),
+                      reckon_velocity(V.z, A.z, e->t));
+    if (body)
+        now = vec_select(rules->body, in_world_axes(e->q, now), now);
     e->velocity = vec_of(reckon_unless_stopped(now.x, e->age, horizon),
                          reckon_unless_stopped(now.y, e->age, horizon),
                          reckon_unless_stopped(now.z, e->age, horizon));
     e->poison += vec_poison(e->velocity);
 }
 
-/* Gives `euler`, for RECKON_WANTS_EULER. */
+GW_INLINE vec3 vec_flush(vec3 a)
+{
+    return vec_of(lane_flush(a.x), lane_flush(a.y), lane_flush(a.z));
+}
+
+/* These three give `euler`, for RECKON_WANTS_EULER. */
+GW_INLINE void reckon_bearings(reckoning *e)
+{
+    e->pointing = bearings_of(e->q);
+}
+
+GW_INLINE void reckon_tangents(reckoning *e)
+{
+    e->tangents = quarter_tangents(&e->pointing);
+}
+
 GW_INLINE void reckon_angles(unsigned form, reckoning *e)
 {
-    const vec3 angles = euler_from_quat(e->q);
+    vec3 angles = euler_of(&e->pointing, e->tangents);
     if (form & RECKON_HAS_EULER)
-        e->euler = vec_select(lane_less(e->turn.hh, lane_of(REAL_MIN)), e->euler, angles);
-    else
-        e->euler = angles;
+        angles = vec_select(lane_less(e->xx, lane_of(REAL_MIN)), e->euler, angles);
+    e->euler = vec_flush(angles);
+}
+
+/* For RECKON_WANTS_QUATERNION. */
+GW_INLINE void reckon_quaternion(reckoning *e)
+{
+    const quat unit = quat_normalise(e->q);
+    e->q = quat_of(lane_flush(unit.w), vec_flush(unit.v));
 }
 
 #endif

@@ -93,11 +93,24 @@ static inline gw_status gw_call_end(gw_context *context, gw_status status)
 gw_status gw_submit_begin(gw_context *context, const gw_submission *given);
 gw_status gw_submit_end(gw_context *context, gw_submission *submission, gw_status status);
 
-/* Whether gw_dispatch would just run a request on `cpu`, as the backend that was chosen. */
+/* Whether "auto" offers such work to its device. */
+static inline bool gw_context_offers_device(const gw_context *context, gw_work work)
+{
+    return context->device_kernels >> work.kernel & 1 &&
+           work.size >= context->device_from[work.kernel];
+}
+
+/* Whether gw_dispatch would just run a request on `cpu`, as the backend that was chosen, unless it
+ * offered it to a device. */
+static inline bool gw_context_defaults_to_cpu(const gw_context *context)
+{
+    return context->chosen.state == context->cpu && !context->residents && !context->submitting;
+}
+
+/* The same, with no device to offer it to. */
 static inline bool gw_context_is_direct(const gw_context *context)
 {
-    return context->chosen.state == context->cpu && !context->residents &&
-           !context->device_kernels && !context->submitting;
+    return gw_context_defaults_to_cpu(context) && !context->device_kernels;
 }
 
 /* Records how a batch went that was run straight on `cpu`. `item` is such as "ghost". */

@@ -67,11 +67,9 @@ static GW_NOINLINE gw_status choose_among_several(gw_context *context, const gw_
         *resident = resident_backend->table.keep != NULL;
         return GW_OK;
     }
-    const gw_work work = gw_work_of(request);
     const gw_open_backend *device = &context->device;
     gw_message unread;
-    if (context->device_kernels >> work.kernel & 1 &&
-        work.size >= context->device_from[work.kernel] &&
+    if (gw_context_offers_device(context, gw_work_of(request)) &&
         device->table.supports(device->state, request, &unread) == GW_OK)
         *choice = (gw_backend_choice){device, true};
     return GW_OK;

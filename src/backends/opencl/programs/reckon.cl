@@ -19,11 +19,18 @@ GW_INLINE vec3 get_vec(arrays in, int slot, uint item)
     return vec_of(get(in, slot, item), get(in, slot + 1, item), get(in, slot + 2, item));
 }
 
+/* Without put's flush. */
+GW_INLINE void put_exactly(arrays in, int slot, uint item, real value)
+{
+    if (has(in, slot))
+        AT(real, in, slot, item) = value;
+}
+
 GW_INLINE void put_vec(arrays in, int slot, uint item, vec3 value)
 {
-    put(in, slot, item, value.x);
-    put(in, slot + 1, item, value.y);
-    put(in, slot + 2, item, value.z);
+    put_exactly(in, slot, item, value.x);
+    put_exactly(in, slot + 1, item, value.y);
+    put_exactly(in, slot + 2, item, value.z);
 }
 
 GW_INLINE void reckon(__constant reckon_call *given, arrays in, unsigned form, int mixed)
@@ -34,8 +41,9 @@ GW_INLINE void reckon(__constant reckon_call *given, arrays in, unsigned form, i
     const real horizon = lane_from_bits((lane_int)given->horizon);
     reckoning e;
     e.age = age_of(given->now, AT(ulong, in, SLOT_STAMP, i));
-    e.algorithm =
-        (real)(has(in, SLOT_ALGORITHM) ? AT(uchar, in, SLOT_ALGORITHM, i) : given->algorithm);
+    const reckon_rules rules =
+        reckon_rules_of(form, (real)(has(in, SLOT_ALGORITHM) ? AT(uchar, in, SLOT_ALGORITHM, i)
+                                                             : given->algorithm));
     e.velocity = get_vec(in, SLOT_VELOCITY, i);
     e.acceleration = get_vec(in, SLOT_ACCELERATION, i);
     if (form & RECKON_ORIENTED) {
@@ -43,14 +51,20 @@ GW_INLINE void reckon(__constant reckon_call *given, arrays in, unsigned form, i
         e.euler = get_vec(in, SLOT_EULER, i);
         e.q = quat_of(get(in, SLOT_QUATERNION, i), get_vec(in, SLOT_QUATERNION + 1, i));
     }
-    reckon_begin(form, horizon, &e);
+    reckon_begin(form, horizon, &rules, &e);
     if (form & RECKON_ORIENTED) {
-        reckon_orient(form, &e);
-        reckon_turn(&e);
+        reckon_orient(form, &rules, &e);
+        reckon_turn(&rules, &e);
     }
-    reckon_move(form, horizon, &e);
-    if (form & RECKON_WANTS_EULER)
+    reckon_move(form, &rules, &e);
+    reckon_arrive(form, horizon, &rules, &e);
+    if (form & RECKON_WANTS_EULER) {
+        reckon_bearings(&e);
+        reckon_tangents(&e);
         reckon_angles(form, &e);
+    }
+    if (form & RECKON_WANTS_QUATERNION)
+        reckon_quaternion(&e);
 
     const real offsets[3] = {e.offset.x, e.offset.y, e.offset.z};
     real position[3];
@@ -59,7 +73,7 @@ GW_INLINE void reckon(__constant reckon_call *given, arrays in, unsigned form, i
     for (int axis = 0; axis < 3; axis++) {
         if (mixed) {
             const int slot = SLOT_POSITION + axis;
-            wide[axis] = wide_add(wide_from_float(as_uint((float)lane_flush(offsets[axis]))),
+            wide[axis] = wide_add(wide_from_float(as_uint((float)offsets[axis])),
                                   has(in, slot) ? AT(ulong, in, slot, i) : 0);
             finite &= wide_is_finite(wide[axis]);
         } else {
@@ -71,7 +85,7 @@ GW_INLINE void reckon(__constant reckon_call *given, arrays in, unsigned form, i
         return;
     for (int axis = 0; axis < 3; axis++) {
         if (!mixed)
-            put(in, SLOT_NEW_POSITION + axis, i, position[axis]);
+            put_exactly(in, SLOT_NEW_POSITION + axis, i, position[axis]);
         else if (has(in, SLOT_NEW_POSITION + axis))
             AT(ulong, in, SLOT_NEW_POSITION + axis, i) = wide[axis];
     }
@@ -80,7 +94,7 @@ GW_INLINE void reckon(__constant reckon_call *given, arrays in, unsigned form, i
     if (form & RECKON_WANTS_EULER)
         put_vec(in, SLOT_NEW_EULER, i, e.euler);
     if (form & RECKON_WANTS_QUATERNION) {
-        put(in, SLOT_NEW_QUATERNION, i, e.q.w);
+        put_exactly(in, SLOT_NEW_QUATERNION, i, e.q.w);
         put_vec(in, SLOT_NEW_QUATERNION + 1, i, e.q.v);
     }
 }

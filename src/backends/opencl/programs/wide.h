@@ -72,12 +72,16 @@ GW_INLINE uint32_t wide_to_float(uint64_t a)
     return sign | (uint32_t)(size < NARROW_INFINITY ? size : NARROW_INFINITY);
 }
 
-/* For any but a subnormal. */
 GW_INLINE uint64_t wide_from_float(uint32_t a)
 {
+    const uint64_t sign = (uint64_t)a << 32 & WIDE_SIGN;
     const uint64_t size = a & 0x7FFFFFFFU;
-    const uint64_t bias = size >= NARROW_INFINITY ? 2 * WIDE_EXTRA_BIAS : WIDE_EXTRA_BIAS;
-    return ((uint64_t)a << 32 & WIDE_SIGN) | (size ? (size << 29) + bias * WIDE_ONE : 0);
+    if (!size)
+        return sign;
+    /* A subnormal moves up until its leading bit is the exponent's lowest. */
+    const int up = size >> 23 ? 0 : ((int)wide_leading_zeros(size) - 40) & 31;
+    const int bias = size >= NARROW_INFINITY ? 2 * WIDE_EXTRA_BIAS : WIDE_EXTRA_BIAS - up;
+    return sign | ((size << (29 + up)) + (uint64_t)bias * WIDE_ONE);
 }
 
 #endif
