@@ -20,10 +20,19 @@ typedef struct program_desc {
     const char *options;
     enum needs needs;
     const char *kernels[MOST_KERNELS];
-    int states; /* of a program for one size of filter */
+    gw_cl_filter_size size;
 } program_desc;
 
 #define BIN_KERNELS "count_keys", "find_starts", "fill_slots", "arrange", "write_boids"
+
+/* clang-format off */
+#define KALMAN(options, needs, states, room, ...)                                                  \
+    {"Kalman", gw_cl_source_kalman, "-DKALMAN_MAX_STATES=" #states " -DKALMAN_ROOM=" #room options, \
+     needs, {__VA_ARGS__}, {states, room}}
+/* clang-format on */
+#define UNROLLED(states, room) KALMAN(" -DUNROLLED", FLOATS, states, room, "kalman", "kalman_usual")
+#define IN_FLOATS(states, room) KALMAN("", FLOATS, states, room, "kalman")
+#define IN_DOUBLES(states, room) KALMAN(" -DGW_LANE_DOUBLE", DOUBLES, states, room, "kalman")
 
 static const program_desc program_descs[PROGRAMS] = {
     [PROGRAM_FLOCK] = {"flock", gw_cl_source_flock, "", FLOATS,
@@ -37,15 +46,20 @@ static const program_desc program_descs[PROGRAMS] = {
                         .kernels = {"reckon_straight", "reckon_any"}},
     [PROGRAM_RECKON_DOUBLE] = {"dead reckoning", gw_cl_source_reckon, "-DGW_LANE_DOUBLE", DOUBLES,
                                .kernels = {"reckon_straight", "reckon_any"}},
-    [PROGRAM_KALMAN_2] = {"Kalman", gw_cl_source_kalman, "", FLOATS,
-                          .kernels = {"kalman", "kalman_usual"}, .states = 2},
-    [PROGRAM_KALMAN_4] = {"Kalman", gw_cl_source_kalman, "", FLOATS,
-                          .kernels = {"kalman", "kalman_usual"}, .states = 4},
-    [PROGRAM_KALMAN_6] = {"Kalman", gw_cl_source_kalman, "", FLOATS,
-                          .kernels = {"kalman", "kalman_usual"}, .states = 6},
-    [PROGRAM_KALMAN] = {"Kalman", gw_cl_source_kalman, "", FLOATS, .kernels = {"kalman"}},
-    [PROGRAM_KALMAN_DOUBLE] = {"Kalman", gw_cl_source_kalman, "-DGW_LANE_DOUBLE", DOUBLES,
-                               .kernels = {"kalman"}},
+    [PROGRAM_KALMAN_UNROLLED] = UNROLLED(2, 4),
+    UNROLLED(4, 4),
+    UNROLLED(6, 6),
+    [PROGRAM_KALMAN] = IN_FLOATS(6, 4),
+    IN_FLOATS(9, 4),
+    IN_FLOATS(9, 9),
+    IN_FLOATS(16, 4),
+    IN_FLOATS(16, 16),
+    [PROGRAM_KALMAN_DOUBLE] = IN_DOUBLES(4, 4),
+    IN_DOUBLES(6, 4),
+    IN_DOUBLES(9, 4),
+    IN_DOUBLES(9, 9),
+    IN_DOUBLES(16, 4),
+    IN_DOUBLES(16, 16),
     [PROGRAM_SENSORS] = {"attitude", gw_cl_source_sensors, "", FLOATS,
                          .kernels = {"tilt", "attitude"}},
     [PROGRAM_SEARCH] = {"search", gw_cl_source_search, "", INTEGERS,
@@ -55,6 +69,13 @@ static const program_desc program_descs[PROGRAMS] = {
     [PROGRAM_PROBE_DOUBLE] = {"self-test", gw_cl_source_probe, "-DGW_LANE_DOUBLE", DOUBLES,
                               .kernels = {"probe"}},
 };
+
+_Static_assert(GW_MODEL_MAX_SIZE == 16, "the last Kalman program of each run takes every model");
+
+gw_cl_filter_size gw_cl_filter_size_of(enum gw_cl_program_id id)
+{
+    return program_descs[id].size;
+}
 
 #define QUOTE(text) #text
 #define DEFINE(macro) " -D" #macro "=" QUOTE(macro)
@@ -93,9 +114,6 @@ static void write_options(const gw_cl_device *device, const program_desc *how, c
                         device->rounds_on_request ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
     if (device->oclgrind) /* it cannot interpret what its own optimiser makes of returned structs */
         used += snprintf(options + used, size - (size_t)used, " -cl-opt-disable");
-    if (how->states)
-        used += snprintf(options + used, size - (size_t)used, " -DSTATES=%d -DROOM=%d", how->states,
-                         GW_CL_KALMAN_ROOM(how->states));
     for (size_t i = 0; i < GW_COUNT_OF(constants); i++)
         used += snprintf(options + used, size - (size_t)used, " -D%s=%d", constants[i].name,
                          constants[i].value);

@@ -45,27 +45,31 @@ typedef struct gw_cl_api {
 #undef GW_CL_MEMBER
 } gw_cl_api;
 
-/* The programs. A Kalman filter has one for each common size, and one for any. */
+/* The programs. Kalman filters have a run of them in each precision, from small to large. */
 enum gw_cl_program_id {
     PROGRAM_FLOCK,
     PROGRAM_FLOCK_FIXED,
     PROGRAM_AVOID,
     PROGRAM_RECKON,
     PROGRAM_RECKON_DOUBLE,
-    PROGRAM_KALMAN_2,
-    PROGRAM_KALMAN_4,
-    PROGRAM_KALMAN_6,
-    PROGRAM_KALMAN,
-    PROGRAM_KALMAN_DOUBLE,
-    PROGRAM_SENSORS,
+    PROGRAM_KALMAN_UNROLLED,
+    PROGRAM_KALMAN = PROGRAM_KALMAN_UNROLLED + 3,
+    PROGRAM_KALMAN_DOUBLE = PROGRAM_KALMAN + 5,
+    PROGRAM_SENSORS = PROGRAM_KALMAN_DOUBLE + 6,
     PROGRAM_SEARCH,
     PROGRAM_PROBE,
     PROGRAM_PROBE_DOUBLE,
     PROGRAMS
 };
 
-/* The most measurements and controls in the program for filters of n states. */
-#define GW_CL_KALMAN_ROOM(n) ((n) < 4 ? 4 : (n))
+/* The largest model that a Kalman program takes, which decides its private memory. */
+typedef struct gw_cl_filter_size {
+    uint32_t states;
+    uint32_t room; /* for measurements, and for controls */
+} gw_cl_filter_size;
+
+/* Zeros for any other program. */
+gw_cl_filter_size gw_cl_filter_size_of(enum gw_cl_program_id id);
 
 /* Kernels, by their place in their program. */
 enum {
@@ -90,7 +94,7 @@ enum {
 };
 enum {
     KERNEL_KALMAN,
-    KERNEL_KALMAN_USUAL /* only for a common size */
+    KERNEL_KALMAN_USUAL /* only in an unrolled program */
 };
 enum {
     KERNEL_PROBE

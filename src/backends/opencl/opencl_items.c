@@ -78,21 +78,22 @@ const gw_cl_service gw_cl_reckon = {supports_reckon, queue_reckon,
                                     PROGRAM_BIT(PROGRAM_RECKON) |
                                         PROGRAM_BIT(PROGRAM_RECKON_DOUBLE)};
 
-static bool has_sized_program(const gw_request *request)
+static bool takes(enum gw_cl_program_id id, const gw_kalman_model *model)
 {
-    const gw_kalman_model *model = request->as.kalman.model;
-    const uint32_t n = model->states;
-    return request->as.kalman.filters->precision != GW_DOUBLE && (n == 2 || n == 4 || n == 6) &&
-           GW_MAX(model->measurements, model->controls) <= GW_CL_KALMAN_ROOM(n);
+    const gw_cl_filter_size size = gw_cl_filter_size_of(id);
+    return (id < PROGRAM_KALMAN ? model->states == size.states : model->states <= size.states) &&
+           GW_MAX(model->measurements, model->controls) <= size.room;
 }
 
+/* The smallest that takes the model. */
 static enum gw_cl_program_id kalman_program(const gw_request *request)
 {
-    const uint32_t n = request->as.kalman.model->states;
-    if (has_sized_program(request))
-        return n == 2 ? PROGRAM_KALMAN_2 : n == 4 ? PROGRAM_KALMAN_4 : PROGRAM_KALMAN_6;
-    return request->as.kalman.filters->precision == GW_DOUBLE ? PROGRAM_KALMAN_DOUBLE
-                                                              : PROGRAM_KALMAN;
+    enum gw_cl_program_id id = request->as.kalman.filters->precision == GW_DOUBLE
+                                   ? PROGRAM_KALMAN_DOUBLE
+                                   : PROGRAM_KALMAN_UNROLLED;
+    while (!takes(id, request->as.kalman.model))
+        id++;
+    return id;
 }
 
 /* Whether kalman_usual takes it: a linear model of constant velocity, with no controls and one
@@ -101,8 +102,8 @@ static bool is_usual(const gw_request *request, const kalman_shape *shape)
 {
     const gw_kalman_model *model = request->as.kalman.model;
     const gw_kalman_measurements *measured = request->as.kalman.measurements;
-    return has_sized_program(request) && 2 * shape->axes == model->states && !model->controls &&
-           !request->as.kalman.filters->next_state.data &&
+    return kalman_program(request) < PROGRAM_KALMAN && 2 * shape->axes == model->states &&
+           !model->controls && !request->as.kalman.filters->next_state.data &&
            !(measured && (measured->H.data || measured->R.data || measured->expected.data));
 }
 
@@ -117,8 +118,8 @@ static void append(item_call *described, const void *numbers, size_t bytes)
     described->size += bytes;
 }
 
-/* Ends a kalman_call as a program lays it out whose KALMAN_LIMIT is `room`. */
-static void append_shape(item_call *described, const kalman_shape *shape, size_t room)
+/* Ends a kalman_call as a program lays it out whose KALMAN_LIMIT is `limit`. */
+static void append_shape(item_call *described, const kalman_shape *shape, size_t limit)
 {
     const unsigned *arrays[] = {shape->F_used, shape->B_used,    shape->H_used,
                                 shape->order,  shape->rows_used, shape->L_used};
@@ -128,7 +129,7 @@ static void append_shape(item_call *described, const kalman_shape *shape, size_t
     described->size = offsetof(kalman_call, shape);
     append(described, shape, offsetof(kalman_shape, F_used));
     for (size_t k = 0; k < GW_COUNT_OF(arrays); k++)
-        append(described, arrays[k], room * sizeof *arrays[k]);
+        append(described, arrays[k], limit * sizeof *arrays[k]);
     described->size = (described->size + 7) / 8 * 8; /* its alignment there */
 }
 
@@ -146,8 +147,8 @@ static void queue_kalman(gw_cl_job *job)
     described.as.kalman = (kalman_call){.states = model->states,
                                         .predicts = model->steps != GW_KALMAN_UPDATE,
                                         .usual = described.usual_first};
-    append_shape(&described, &plan->shape,
-                 has_sized_program(request) ? GW_CL_KALMAN_ROOM(model->states) : KALMAN_LIMIT);
+    const gw_cl_filter_size size = gw_cl_filter_size_of(described.program);
+    append_shape(&described, &plan->shape, GW_MAX(size.states, size.room));
     described.arguments.buffers[0] =
         gw_cl_reserve(job, &device->scratch[0], described.usual_first ? request->count : 1);
 
@@ -169,10 +170,8 @@ static void queue_kalman(gw_cl_job *job)
     queue(job, &described);
 }
 
-const gw_cl_service gw_cl_kalman = {
-    supports_kalman, queue_kalman,
-    PROGRAM_BIT(PROGRAM_KALMAN_2) | PROGRAM_BIT(PROGRAM_KALMAN_4) | PROGRAM_BIT(PROGRAM_KALMAN_6) |
-        PROGRAM_BIT(PROGRAM_KALMAN) | PROGRAM_BIT(PROGRAM_KALMAN_DOUBLE)};
+const gw_cl_service gw_cl_kalman = {supports_kalman, queue_kalman,
+                                    PROGRAMS_BETWEEN(PROGRAM_KALMAN_UNROLLED, PROGRAM_SENSORS)};
 
 static gw_status supports_sensors(gw_cl_device *device, const gw_request *request, gw_message *why)
 {

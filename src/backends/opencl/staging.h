@@ -31,6 +31,8 @@ void gw_cl_stage(gw_cl_job *job, gw_cl_pinned *piece, device_call *call, size_t 
 void gw_cl_unstage(gw_cl_job *job, gw_cl_pinned *piece);
 
 #define PROGRAM_BIT(id) (1U << (id))
+#define PROGRAMS_BETWEEN(first, end) (PROGRAM_BIT(end) - PROGRAM_BIT(first))
+_Static_assert(PROGRAMS < 32, "a word has a bit for each program");
 
 /* What the device does for a kernel of godwit/tuning.h. */
 typedef struct gw_cl_service {

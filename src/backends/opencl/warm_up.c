@@ -2,6 +2,10 @@
  * kernel's first launch, so each is launched once, with nothing to do. */
 #include "backends/opencl/staging.h"
 
+/* A larger filter keeps kilobytes for each work-item, which a launch may set aside for all that the
+ * device can run at once. That is not taken from a game that has no such filter. */
+#define MOST_STATES_LAUNCHED 6
+
 /* A call of all zeros has no items and no nodes, and its buffers are one word of 0. */
 static gw_status launch_idle(gw_cl_device *device, enum gw_cl_program_id id, gw_message *why)
 {
@@ -35,10 +39,8 @@ static bool has_failed_to_build(const gw_cl_device *device, enum gw_cl_program_i
 
 gw_status gw_cl_warm_up(gw_cl_device *device, uint32_t programs, gw_message *why)
 {
-    /* A filter of any size keeps kilobytes for each work-item, which a driver sets aside for all
-     * that the device can run at once. "auto" does not take that from a game unasked. */
-    if (device->warm_only)
-        programs &= ~(PROGRAM_BIT(PROGRAM_KALMAN) | PROGRAM_BIT(PROGRAM_KALMAN_DOUBLE));
+    if (device->warm_only) /* "auto" sends no other filters */
+        programs &= ~PROGRAMS_BETWEEN(PROGRAM_KALMAN, PROGRAM_SENSORS);
     bool any_built = false;
     gw_message reason = {{0}};
     for (enum gw_cl_program_id id = 0; id < PROGRAMS; id++) {
@@ -50,7 +52,7 @@ gw_status gw_cl_warm_up(gw_cl_device *device, uint32_t programs, gw_message *why
             continue; /* the device is not fit for this one */
         if (status != GW_OK)
             return GW_FAIL(why, status, "%s", reason.text);
-        if (!program->warm)
+        if (!program->warm && gw_cl_filter_size_of(id).states <= MOST_STATES_LAUNCHED)
             GW_TRY(launch_idle(device, id, why));
         program->warm = any_built = true;
     }

@@ -28,8 +28,8 @@ typedef struct kalman_inputs {
 /* A system cut down to the numbers that were measured. `shape.order` tells which those are. */
 typedef struct kalman_sensor {
     kalman_shape shape;
-    lane L[KALMAN_LIMIT * KALMAN_LIMIT], rows[KALMAN_LIMIT * KALMAN_MAX_STATES];
-    lane variance[KALMAN_LIMIT];
+    lane L[KALMAN_ROOM * KALMAN_ROOM], rows[KALMAN_ROOM * KALMAN_MAX_STATES];
+    lane variance[KALMAN_ROOM];
     unsigned seen, unseen; /* the states that they read, and those that only missing ones do */
 } kalman_sensor;
 
@@ -59,7 +59,7 @@ GW_INLINE kalman_system kalman_keep_measured(int n, kalman_system system, kalman
                                              kalman_faults *faults)
 {
     const int m = kalman_measurements(system);
-    int kept[KALMAN_LIMIT];
+    int kept[KALMAN_ROOM];
     int count = 0;
     sensor->shape = *system.shape;
     sensor->seen = sensor->unseen = 0;
@@ -80,7 +80,7 @@ GW_INLINE kalman_system kalman_keep_measured(int n, kalman_system system, kalman
     sensor->unseen &= ~sensor->seen;
     sensor->shape.measurements = (unsigned)count;
 
-    lane R[KALMAN_LIMIT * (KALMAN_LIMIT + 1) / 2];
+    lane R[KALMAN_ROOM * (KALMAN_ROOM + 1) / 2];
     for (int i = 0; i < count; i++)
         for (int j = i; j < count; j++)
             R[upper(count, i, j)] = kalman_noise_at(system, in.R, kept[i], kept[j]);
@@ -143,7 +143,7 @@ GW_INLINE void kalman_update_factors(int n, kalman_system system, const lane *ex
         const int k = (int)system.shape->order[r];
         z->values[k] = kalman_innovation(n, system, k, 1, values[k], expected, x, faults);
     }
-    lane innovations[KALMAN_LIMIT];
+    lane innovations[KALMAN_ROOM];
     lane change[KALMAN_MAX_STATES];
     kalman_decorrelate(system, z->values, innovations);
     const kalman_result result =

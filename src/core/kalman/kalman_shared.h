@@ -8,6 +8,11 @@
 #define KALMAN_LIMIT 16
 #endif
 
+/* The most measurements and controls, which such a program may lower further. */
+#ifndef KALMAN_ROOM
+#define KALMAN_ROOM KALMAN_LIMIT
+#endif
+
 /* The states that may act on state i, in a chain of up to three integrators. */
 #define KALMAN_CHAIN(i, axes) ((1U | 1U << (axes) | 1U << 2 * (axes)) << (i))
 

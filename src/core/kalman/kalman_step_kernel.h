@@ -260,8 +260,8 @@ static inline kalman_result KALMAN_APPLY_FACTORED(int n, kalman_system system, c
 #endif
 
 typedef struct kalman_measurement {
-    lane values[KALMAN_LIMIT]; /* they become the innovation */
-    lane totals[KALMAN_LIMIT];
+    lane values[KALMAN_ROOM]; /* they become the innovation */
+    lane totals[KALMAN_ROOM];
     lane distance;
     int count; /* of `totals` */
 } kalman_measurement;
@@ -304,7 +304,7 @@ GW_INLINE void kalman_correct(int n, kalman_system system, real gate, lane_mask 
 {
     const kalman_shape *shape = system.shape;
     const int m = kalman_measurements(system);
-    lane innovations[KALMAN_LIMIT];
+    lane innovations[KALMAN_ROOM];
     KALMAN_EACH_MEASUREMENT (k, m)
         z->values[k] = kalman_innovation(n, system, k, present, z->values[k], expected, x, faults);
     kalman_decorrelate(system, z->values, innovations);
@@ -319,7 +319,7 @@ GW_INLINE void kalman_correct(int n, kalman_system system, real gate, lane_mask 
         mask_and_not(present, mask_and_not(kalman_is_firmly_positive(n, P), result.doubtful));
     if (GW_UNLIKELY(mask_bits(redo))) {
         lane factored_P[KALMAN_MAX_TRIANGLE];
-        lane totals[KALMAN_LIMIT];
+        lane totals[KALMAN_ROOM];
         lane factored_change[KALMAN_MAX_STATES];
         const kalman_result again = KALMAN_APPLY_FACTORED(n, system, prior, innovations, factored_P,
                                                           totals, factored_change);

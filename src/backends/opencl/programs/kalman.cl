@@ -1,12 +1,10 @@
-/* Kalman filters, one to a work-item. With STATES defined it is for that size alone, and its arrays
- * have room for ROOM measurements and controls. */
-#ifdef STATES
-#define KALMAN_LIMIT ROOM
-#endif
+/* Kalman filters, one to a work-item. A program has room for KALMAN_MAX_STATES states, and
+ * KALMAN_ROOM measurements and controls. With UNROLLED it is for just that many states. */
+#define KALMAN_LIMIT (KALMAN_MAX_STATES > KALMAN_ROOM ? KALMAN_MAX_STATES : KALMAN_ROOM)
 #include "backends/opencl/programs/lanes.cl"
 
-#ifdef STATES
-#define KALMAN_MAX_STATES STATES
+#ifdef UNROLLED
+#define STATES KALMAN_MAX_STATES
 /* A plain "unroll" would partly unroll an inner loop whose bounds are not yet known, and for good.
  */
 #define KALMAN_UNROLL _Pragma("clang loop unroll(full)")
@@ -14,7 +12,6 @@
 #define USUAL_AXES (STATES / 2)
 #else
 #define STATES ((int)given->states)
-#define KALMAN_MAX_STATES KALMAN_LIMIT
 #define KALMAN_UNROLL
 #define USUAL_AXES 0
 #endif
@@ -56,9 +53,8 @@ GW_INLINE __attribute__((always_inline)) int step_filter(__constant kalman_call 
     __constant real *shared = (__constant real *)(given + 1);
     const real gate = *shared++;
     lane F[KALMAN_MAX_STATES * KALMAN_MAX_STATES], Q[KALMAN_MAX_TRIANGLE];
-    lane B[KALMAN_MAX_STATES * KALMAN_LIMIT], H[KALMAN_LIMIT * KALMAN_MAX_STATES];
-    lane L[KALMAN_LIMIT * KALMAN_LIMIT], rows[KALMAN_LIMIT * KALMAN_MAX_STATES],
-        variance[KALMAN_LIMIT];
+    lane B[KALMAN_MAX_STATES * KALMAN_ROOM], H[KALMAN_ROOM * KALMAN_MAX_STATES];
+    lane L[KALMAN_ROOM * KALMAN_ROOM], rows[KALMAN_ROOM * KALMAN_MAX_STATES], variance[KALMAN_ROOM];
     const kalman_system system = {&shape, axes, 0, F, Q, B, H, L, rows, variance};
 
     lane x[KALMAN_MAX_STATES], P[KALMAN_MAX_TRIANGLE];
@@ -66,8 +62,8 @@ GW_INLINE __attribute__((always_inline)) int step_filter(__constant kalman_call 
     get_all(in, SLOT_COVARIANCE, i, TRIANGLE(n), P);
     kalman_faults faults = kalman_begin(n, P);
     faults.not_positive |= !(kalman_least_variance(n, P) > 0);
-    lane control[KALMAN_LIMIT], next[KALMAN_MAX_STATES], expected[KALMAN_LIMIT];
-    lane R[TRIANGLE(KALMAN_LIMIT)];
+    lane control[KALMAN_ROOM], next[KALMAN_MAX_STATES], expected[KALMAN_ROOM];
+    lane R[TRIANGLE(KALMAN_ROOM)];
     unsigned misses = has(in, SLOT_MISSES) ? AT(uchar, in, SLOT_MISSES, i) : 0;
     const kalman_inputs inputs = {given->predicts,
                                   updates &&
@@ -124,7 +120,7 @@ GW_INLINE __attribute__((always_inline)) int step_filter(__constant kalman_call 
     } else if (usual) {
         return 0;
     } else { /* on copies, which may leave the registers */
-        lane own_x[KALMAN_MAX_STATES], own_P[KALMAN_MAX_TRIANGLE], values[KALMAN_LIMIT];
+        lane own_x[KALMAN_MAX_STATES], own_P[KALMAN_MAX_TRIANGLE], values[KALMAN_ROOM];
         get_all(in, SLOT_STATE, i, n, own_x);
         get_all(in, SLOT_COVARIANCE, i, TRIANGLE(n), own_P);
         get_all(in, SLOT_VALUES, i, m, values);
