@@ -117,6 +117,12 @@ SAMPLE_TEST(a_single_filter_has_every_check)
     s->measurements.misses = GW_ARRAY(&misses);
     assert_ok(update(s));
     assert_int_equal(misses, 0);
+
+    /* A call that only predicts must not read measurements, which here are at no address. */
+    make_single(s);
+    s->model.steps = GW_KALMAN_PREDICT;
+    memcpy(&s->measurements.values.data, &(uintptr_t){16}, sizeof(uintptr_t));
+    assert_ok(update(s));
 }
 
 SAMPLE_TEST(gates_and_angles)

@@ -172,6 +172,85 @@ TEST(usual_calls_of_any_size_give_the_general_bits)
     }
 }
 
+/* A prior of four states at any scale, of which some may be all but decided by the others. */
+static void draw_awkward_filter(bank *b, size_t index, double scale, rng *random)
+{
+    double P[MATRIX_ROOM];
+    random_covariance(P, 4, 4, 0.1, random);
+    const size_t tied = rng_below(random, 4), to = rng_below(random, 4);
+    const double loose = pow(10, rng_between(random, -2.5, 0));
+    double mix[4][4] = {{0}};
+    for (size_t i = 0; i < 4; i++)
+        mix[i][i] = i == tied ? loose : 1;
+    mix[tied][to] = 1;
+    scale *= pow(10, rng_between(random, -2, 3));
+    const double far = sqrt(scale) * pow(10, rng_below(random, 8) ? 0 : rng_between(random, 5, 8));
+    for (size_t i = 0; i < 4; i++) {
+        table_set(&b->state, index, i, i < 2 ? far * rng_between(random, -1, 1) : 0);
+        for (size_t j = i; j < 4; j++) {
+            double entry = 0;
+            for (size_t k = 0; k < 16; k++)
+                entry += mix[i][k / 4] * P[k] * mix[j][k % 4];
+            table_set(&b->covariance, index, GW_TRIANGLE_AT(4, i, j), scale * entry);
+        }
+    }
+    for (size_t k = 0; k < 2; k++)
+        table_set(&b->values, index, k,
+                  table_get(&b->state, index, k) + sqrt(scale) * rng_between(random, -4, 4));
+    switch (rng_below(random, 12)) {
+    case 0:
+        make_unusual(b, index, random);
+        break;
+    case 1: /* no covariance: it may predict a negative variance */
+        for (size_t k = 1; k < GW_TRIANGLE(4); k++)
+            table_set(&b->covariance, index, k, scale * (k == 4 || k == 7 || k == 9));
+        table_set(&b->covariance, index, 2, scale * rng_between(random, -300, 300));
+        break;
+    case 2: /* a subnormal variance */
+        for (size_t i = 0; i < 4; i++) {
+            table_set(&b->state, index, i, 0);
+            table_set(&b->covariance, index, GW_TRIANGLE_AT(4, i, 3), i == 3 ? 1e-38 : 0);
+        }
+        break;
+    default:
+        break;
+    }
+}
+
+/* It has arithmetic of its own, so it is tried on both sides of each reason to give up. */
+TEST(a_single_filter_in_a_plane_has_the_general_bits_at_every_limit)
+{
+    skip_on_devices();
+    rng random = {17};
+    static const double scales[] = {1, 1, 1e-6, 1e9, 1e-19, 1e-38, 1e35};
+    for (size_t round = 0; round < 4 * COUNT_OF(scales); round++) {
+        const double scale = scales[round % COUNT_OF(scales)];
+        bank_model model = model_of_chain(2, &random);
+        model.F[2] = rng_between(&random, -0.5, 0.5);
+        model.F[7] = rng_between(&random, -0.5, 0.5);
+        model.gate = round % 2 ? 14 : 0;
+        model.R[1] = model.R[2] = (double)(round % 3);
+        for (size_t k = 0; k < 16; k++) {
+            model.Q[k] *= round % 4 ? scale * 1e-5 : 0;
+            model.R[k] *= scale;
+        }
+        bank start = bank_random(&model, 150, GW_FLOAT, &random);
+        for (size_t i = 0; i < start.state.rows; i++)
+            draw_awkward_filter(&start, i, scale, &random);
+        bank general = bank_copy(&start, LAYOUT_PLANES);
+        general.distance = table_make(start.state.rows, 1, sizeof(float), LAYOUT_PLANES);
+        bank_update(&scalar, &model, &general);
+        for (size_t i = 0; i < start.state.rows; i++) {
+            bank single = bank_pick(&start, &i, 1, LAYOUT_STRUCTS);
+            bank_update(&subject, &model, &single);
+            require(same_filter(&single, 0, &general, i), "round %zu, filter %zu", round, i);
+            bank_free(&single);
+        }
+        bank_free(&general);
+        bank_free(&start);
+    }
+}
+
 TEST(a_single_filter_sees_any_change_to_its_model)
 {
     skip_on_devices();

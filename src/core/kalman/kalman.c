@@ -1,6 +1,5 @@
 #include "core/base/float_mode.h"
 #include "core/kalman/kalman_arguments.h"
-#include "core/kalman/kalman_usual.h"
 #include "core/runtime/operands.h"
 #include "core/simd/sets.h"
 
@@ -8,6 +7,20 @@ GW_LOOPS(gw_kalman_f32);
 GW_LOOPS(gw_kalman_f64);
 GW_LOOPS(gw_kalman_smoother_f32);
 GW_LOOPS(gw_kalman_smoother_f64);
+
+#define DECLARE_PLANAR(set, name) gw_single_fn name##_##set;
+GW_EACH_SET(DECLARE_PLANAR, gw_kalman_planar)
+
+static gw_single_fn *choose_single(const gw_plan *plan, uint32_t precision, uint32_t set)
+{
+    static gw_single_fn *const planar[GW_SETS] = {GW_EACH_SET(GW_LIST_LOOP, gw_kalman_planar)};
+    if (!plan->usual)
+        return NULL;
+    if (precision == GW_DOUBLE)
+        return gw_kalman_single_f64_scalar(plan);
+    return plan->shape.axes == 2 && !plan->accelerates ? planar[set]
+                                                       : gw_kalman_single_f32_scalar(plan);
+}
 
 /* Updates filters or, given `later`, smooths them. */
 GW_INLINE void run_filters(gw_engine *engine, const gw_request *request,
@@ -17,6 +30,8 @@ GW_INLINE void run_filters(gw_engine *engine, const gw_request *request,
     kept_models *kept = engine->models;
     if (GW_UNLIKELY(kept->planned_revision != request->as.kalman.revision)) {
         gw_model_plan(model, &kept->plan);
+        kept->single =
+            choose_single(&kept->plan, request->as.kalman.filters->precision, engine->set);
         kept->planned_revision = request->as.kalman.revision;
     }
     /* Filling the lanes costs more than it saves for a filter or two. */
@@ -119,13 +134,11 @@ GW_INLINE bool update_single(gw_context *context, const gw_kalman_model *model,
         filters->count != 1 || model->size != sizeof *model || measured->size != sizeof *measured ||
         filters->reserved || filters->precision != kept->checked.precision ||
         !gw_has_usual_views(filters, measured) ||
-        kept->planned_revision != kept->checked.revision || !kept->plan.usual ||
+        kept->planned_revision != kept->checked.revision || !kept->single ||
         !gw_context_is_direct(context))
         return false;
-    gw_single_fn *single =
-        filters->precision == GW_DOUBLE ? gw_kalman_single_f64_scalar : gw_kalman_single_f32_scalar;
     const gw_float_mode host = gw_float_mode_enter();
-    const bool served = single(&kept->checked, &kept->plan, model, filters, measured);
+    const bool served = kept->single(&kept->checked, &kept->plan, model, filters, measured);
     gw_float_mode_leave(host);
     if (served)
         context->served = &context->chosen;

@@ -4,7 +4,7 @@
 #define GW_CORE_KALMAN_KALMAN_ARGUMENTS_H
 
 #include "core/base/arguments.h"
-#include "core/kalman/model_cache.h"
+#include "core/kalman/kalman_usual.h"
 #include "core/runtime/context.h"
 
 #include <math.h>
@@ -13,6 +13,7 @@
 typedef struct kept_models {
     gw_model_cache checked;
     uint64_t planned_revision;
+    gw_single_fn *single; /* NULL unless the plan is usual */
     gw_plan plan;
 } kept_models;
 

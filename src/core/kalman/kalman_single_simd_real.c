@@ -1,58 +1,9 @@
-/* One usual filter, in a call of its own. Every instruction set calls the scalar one. */
+/* One usual filter, in a call of its own. Every instruction set calls the scalar one, but for
+ * the model that kalman_planar_simd.c takes. */
 #include "core/kalman/kalman_usual_step.h"
 
 #ifndef GW_VECTOR_BYTES
-#include "core/base/arguments.h"
-
-/* Matrices are compared in line, and with one branch for them all. */
-#ifdef GW_MSVC
-typedef uint64_t words;
-#else
-typedef uint64_t words __attribute__((vector_size(16)));
-#endif
-
-GW_INLINE void add_differences(const double *kept, const double *given, size_t count, words *differ)
-{
-    const size_t bytes = count * sizeof *kept;
-    const size_t piece = GW_MIN(bytes, sizeof(words));
-    GW_UNROLL
-    for (size_t done = 0; done < bytes; done += piece) {
-        const size_t at = GW_MIN(done, bytes - piece);
-        words a = ALL_ZEROS;
-        words b = ALL_ZEROS;
-        memcpy(&a, (const char *)kept + at, piece);
-        memcpy(&b, (const char *)given + at, piece);
-        *differ |= a ^ b;
-    }
-}
-
-GW_INLINE bool has_kept_matrices(size_t n, size_t m, const gw_model_cache *cache,
-                                 const gw_kalman_model *model)
-{
-    words differ = ALL_ZEROS;
-    add_differences(cache->F, model->F, n * n, &differ);
-    add_differences(cache->Q, model->Q, n * n, &differ);
-    add_differences(cache->H, model->H, m * n, &differ);
-    add_differences(cache->R, model->R, m * m, &differ);
-    const words none = ALL_ZEROS;
-    return memcmp(&differ, &none, sizeof none) == 0;
-}
-
-GW_INLINE bool has_kept_shape(size_t n, size_t m, const gw_model_cache *cache,
-                              const gw_kalman_model *model)
-{
-    const size_t options = offsetof(gw_kalman_model, controls);
-    return model->states == n && model->measurements == m && model->F && model->Q && model->H &&
-           model->R &&
-           memcmp((const char *)model + options, (const char *)&cache->model + options,
-                  sizeof *model - options) == 0;
-}
-
-GW_INLINE bool is_absent_or_sound(gw_view view, size_t bytes)
-{
-    const gw_vector_view one = {view.data, view.stride, 0};
-    return !view.data || gw_is_plain_view(&one, bytes, 1, 1);
-}
+#include "core/kalman/kalman_single.h"
 
 GW_INLINE gw_vector_view packed(const gw_vector_view *view)
 {
@@ -63,14 +14,8 @@ GW_INLINE bool update_chain(int n, int axes, const gw_model_cache *cache, const 
                             const gw_kalman_model *model, const gw_kalman_filters *filters,
                             const gw_kalman_measurements *measured)
 {
-    if (GW_UNLIKELY(
-            !has_kept_shape((size_t)n, (size_t)axes, cache, model) ||
-            !gw_is_plain_view(&filters->state, sizeof(real), (size_t)n, 1) ||
-            !gw_is_plain_view(&filters->covariance, sizeof(real), GW_TRIANGLE((size_t)n), 1) ||
-            !gw_is_plain_view(&measured->values, sizeof(real), (size_t)axes, 1) ||
-            !is_absent_or_sound(filters->status, sizeof(gw_status)) ||
-            !is_absent_or_sound(measured->misses, 1) || !is_absent_or_sound(measured->present, 1) ||
-            (measured->present.data && !*view_at(measured->present, 0))))
+    if (GW_UNLIKELY(!has_kept_shape((size_t)n, (size_t)axes, cache, model) ||
+                    !has_plain_views((size_t)n, (size_t)axes, filters, measured)))
         return false;
 
     const GW_PASTE(gw_plan, GW_REAL_NAME) *numbers = &plan->GW_REAL_NAME;
@@ -88,9 +33,7 @@ GW_INLINE bool update_chain(int n, int axes, const gw_model_cache *cache, const 
         return false;
     write_vectors(packed(&filters->state), 0, 1, n, x);
     write_vectors(packed(&filters->covariance), 0, 1, GW_TRIANGLE(n), P);
-    if (measured->misses.data)
-        *view_at(measured->misses, 0) = 0;
-    report_ok(filters->status, 0, 1);
+    report_single(filters, measured);
     return true;
 }
 
@@ -107,13 +50,10 @@ CHAIN(4, 2)
 CHAIN(6, 2)
 CHAIN(6, 3)
 
-bool GW_IN_PRECISION(gw_kalman_single)(const gw_model_cache *cache, const gw_plan *plan,
-                                       const gw_kalman_model *model,
-                                       const gw_kalman_filters *filters,
-                                       const gw_kalman_measurements *measured)
+gw_single_fn *GW_IN_PRECISION(gw_kalman_single)(const gw_plan *plan)
 {
     static gw_single_fn *const chains[MAX_AXES][2] = {
         {update_2_1, update_3_1}, {update_4_2, update_6_2}, {update_6_3, NULL}};
-    return chains[plan->shape.axes - 1][plan->accelerates](cache, plan, model, filters, measured);
+    return chains[plan->shape.axes - 1][plan->accelerates];
 }
 #endif

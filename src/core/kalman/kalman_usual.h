@@ -32,6 +32,9 @@ typedef size_t gw_usual_fn(const gw_plan *plan, const gw_usual_bank *bank, size_
 typedef bool gw_single_fn(const gw_model_cache *cache, const gw_plan *plan,
                           const gw_kalman_model *model, const gw_kalman_filters *filters,
                           const gw_kalman_measurements *measured);
-gw_single_fn gw_kalman_single_f32_scalar, gw_kalman_single_f64_scalar;
+
+/* These give the one for a plan. */
+gw_single_fn *gw_kalman_single_f32_scalar(const gw_plan *plan);
+gw_single_fn *gw_kalman_single_f64_scalar(const gw_plan *plan);
 
 #endif

@@ -3,6 +3,7 @@
 #ifndef GW_CORE_KALMAN_MODEL_CACHE_H
 #define GW_CORE_KALMAN_MODEL_CACHE_H
 
+#include "core/base/memory.h"
 #include "core/kalman/model.h"
 
 /* All zeros holds none. */
@@ -11,7 +12,8 @@ typedef struct gw_model_cache {
     gw_kalman_model model; /* as given, but its matrices are the copies below */
     uint32_t precision;
     uint32_t angle_measurements; /* with those that H implies */
-    double F[GW_MODEL_MAX_ENTRIES], Q[GW_MODEL_MAX_ENTRIES], B[GW_MODEL_MAX_ENTRIES];
+    _Alignas(GW_ALIGNMENT) double F[GW_MODEL_MAX_ENTRIES];
+    double Q[GW_MODEL_MAX_ENTRIES], B[GW_MODEL_MAX_ENTRIES];
     double H[GW_MODEL_MAX_ENTRIES], R[GW_MODEL_MAX_ENTRIES];
 } gw_model_cache;
 
