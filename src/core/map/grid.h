@@ -50,6 +50,12 @@ GW_INLINE bool gw_grid_is_even(const gw_grid *grid, uint32_t node)
              0xFFFFFF);
 }
 
+/* The node one step away, which the caller knows to be in the grid. */
+GW_INLINE uint32_t gw_grid_beside(const gw_grid *grid, uint32_t node, uint32_t direction)
+{
+    return node + gw_step_y(direction) * grid->width + gw_step_x(direction);
+}
+
 /* Coordinates just below 0 have wrapped round, and so compare as too large. */
 GW_INLINE bool gw_grid_contains(const gw_grid *grid, uint32_t x, uint32_t y)
 {

@@ -8,6 +8,7 @@
 #include "core/path/methods.h"
 #include "core/path/outlook.h"
 #include "core/path/precheck.h"
+#include "core/path/route.h"
 
 /* In steps: the first pass's margin, and how many times wider each next one's is. */
 #define FIRST_MARGIN 8
@@ -112,11 +113,6 @@ static uint32_t straight_on(const gw_grid *grid, uint32_t direction, uint32_t y)
                    : (y & 1 ? GW_NORTH_EAST : GW_NORTH_WEST);
 }
 
-GW_INLINE uint32_t steps_at(const gw_move_profile *profile, gw_point at, uint32_t node)
-{
-    return gw_profile_steps(profile, gw_profile_around(profile, at.x, at.y, node), at.y);
-}
-
 static void run(gw_path_workspace *workspace, uint32_t from, gw_point at, uint64_t cost,
                 uint32_t direction)
 {
@@ -129,7 +125,7 @@ static void run(gw_path_workspace *workspace, uint32_t from, gw_point at, uint64
         if (!offer(workspace, from, at, node, cost, direction))
             return;
         direction = straight_on(profile->grid, direction, at.y);
-        if (!(steps_at(profile, at, node) >> direction & 1))
+        if (!(gw_profile_steps_at(profile, at, node) >> direction & 1))
             return;
     }
 }
@@ -144,7 +140,7 @@ static void expand(gw_path_workspace *workspace, uint32_t node, uint64_t cost)
         gw_expand_linked_jumps(
             workspace,
             &(gw_visit){.x = at.x, .y = at.y, .node = node, .direction = arrival, .cost = cost});
-    uint32_t steps = search->jumping ? 0 : steps_at(&workspace->profile, at, node);
+    uint32_t steps = search->jumping ? 0 : gw_profile_steps_at(&workspace->profile, at, node);
     if (search->turn && arrival != GW_NO_DIRECTION) /* the run that came here has gone on */
         steps &= ~(1U << straight_on(&map->grid, arrival, at.y));
     for (cost += search->turn; steps; steps &= steps - 1)
@@ -289,7 +285,8 @@ static uint32_t previous(const gw_path_workspace *workspace, uint32_t node)
 
 static void trace(gw_path_workspace *workspace, uint32_t end)
 {
-    const uint32_t capacity = gw_trail_capacity(workspace->map->nodes);
+    const gw_map *map = workspace->map;
+    const uint32_t capacity = gw_trail_capacity(map->nodes);
     uint32_t first = capacity;
     for (uint32_t node = end, before; node != GW_NO_NODE; node = before) {
         before = previous(workspace, node);
@@ -297,7 +294,8 @@ static void trace(gw_path_workspace *workspace, uint32_t end)
         workspace->trail[--first] = node | (by_link ? GW_TRAIL_LINK : 0);
         if (!workspace->journey.cells.jumping || by_link || before == GW_NO_NODE)
             continue;
-        const uint32_t corner = gw_jump_corner(workspace, node);
+        const uint32_t corner = gw_node_of(
+            map, gw_route_bend(workspace, gw_point_of(map, before), gw_point_of(map, node)));
         if (corner != node && corner != before)
             workspace->trail[--first] = corner;
     }

@@ -7,12 +7,9 @@
 #include "core/runtime/context.h"
 #include "core/runtime/operands.h"
 
-/* One search, on the caller's thread. */
-static gw_status flood_map(gw_engine *engine, const gw_map *map, const gw_path_options *options,
-                           const gw_flood *flood, gw_message *why)
+static gw_status flood_map(gw_engine *engine, gw_path_workspace *workspace, const gw_map *map,
+                           const gw_path_options *options, const gw_flood *flood, gw_message *why)
 {
-    GW_TRY(gw_workspace_reserve(&engine->workers.each[0].workspace, &engine->allocator, map, why));
-    gw_path_workspace *workspace = engine->workers.each[0].workspace;
     const gw_map *unit_map = map; /* a range may be far smaller than the map; a field never is */
     if (flood->inward)
         GW_TRY(gw_units_find(engine, map, options, &unit_map, why));
@@ -34,8 +31,10 @@ gw_status gw_field_fill(gw_engine *engine, const gw_map *map, const gw_path_opti
 {
     const gw_flood flood = {field->goals, field->goal_count, .inward = true, .limit = field->limit,
                             .linked = true};
-    GW_TRY(flood_map(engine, map, options, &flood, why));
-    gw_flood_write_field(engine->workers.each[0].workspace, field);
+    gw_path_workspace *workspace;
+    GW_TRY(gw_own_workspace(engine, map, &workspace, why));
+    GW_TRY(flood_map(engine, workspace, map, options, &flood, why));
+    gw_flood_write_field(workspace, field);
     return GW_OK;
 }
 
@@ -134,10 +133,11 @@ static gw_status find_range(gw_context *context, const gw_map *map, const gw_pat
     GW_TRY(gw_check_node(map, range.start, "start", why));
     if (!range.count || (range.capacity && !range.reached))
         return GW_FAIL(why, GW_INVALID_ARGUMENT, "%s is NULL", range.count ? "reached" : "count");
+    gw_path_workspace *workspace;
+    GW_TRY(gw_own_workspace(context->cpu, map, &workspace, why));
     GW_TRY(flood_map(
-        context->cpu, map, &options,
+        context->cpu, workspace, map, &options,
         &(gw_flood){&range.start, 1, .limit = range.limit, .listed = true, .linked = true}, why));
-    const gw_path_workspace *workspace = context->cpu->workers.each[0].workspace;
     *range.count = (size_t)workspace->expanded;
     if (*range.count > range.capacity)
         return GW_FAIL(why, GW_BUFFER_TOO_SMALL,

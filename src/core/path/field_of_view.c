@@ -232,10 +232,9 @@ static void reveal_walls(viewer *view)
 static gw_status look_round(gw_context *context, const gw_map *map, gw_path_options *options,
                             uint32_t from, viewer *view)
 {
-    gw_engine *engine = context->cpu;
     gw_message *why = &context->message;
-    GW_TRY(gw_workspace_reserve(&engine->workers.each[0].workspace, &engine->allocator, map, why));
-    gw_path_workspace *workspace = view->workspace = engine->workers.each[0].workspace;
+    GW_TRY(gw_own_workspace(context->cpu, map, &view->workspace, why));
+    gw_path_workspace *workspace = view->workspace;
     const uint32_t size = GW_MAX(options->agent_size, 1);
     options->agent_size = 1;
     gw_workspace_use(workspace, map, map, options);

@@ -42,11 +42,6 @@ void gw_repair_init(gw_repair *repair, const gw_map *map, const gw_path_options 
         gw_profile_init(&repair->profile, &repair->grid, options);
 }
 
-static uint32_t item_count(const gw_map *map)
-{
-    return gw_map_has_cells(map) ? map->nodes : map->graph.edge_count;
-}
-
 static size_t item_size(const gw_map *map)
 {
     return gw_map_has_cells(map) ? sizeof *map->grid.terrain : sizeof *map->graph.edges;
@@ -60,7 +55,7 @@ uint32_t gw_repair_link_room(const gw_map *map)
 void gw_repair_lay_out(gw_repair *repair, gw_bump *bump)
 {
     repair->heap = gw_heap_lay_out(bump, repair->map->nodes);
-    repair->copy = gw_bump_alloc(bump, item_count(repair->map), item_size(repair->map));
+    repair->copy = gw_bump_alloc(bump, gw_map_items(repair->map), item_size(repair->map));
     repair->edges = repair->copy;
     repair->grid.terrain = repair->copy;
     if (!gw_map_has_cells(repair->map))
@@ -141,11 +136,6 @@ GW_INLINE void tell(gw_repair *repair, uint32_t node, uint64_t offer)
         enqueue(repair, node, key_of(cost, offer));
 }
 
-GW_INLINE uint32_t neighbour(const gw_repair *repair, uint32_t node, uint32_t direction)
-{
-    return node + gw_step_y(direction) * repair->grid.width + gw_step_x(direction);
-}
-
 /* The steps from a cell, each of which can be taken backwards too. */
 typedef struct exits {
     uint32_t steps;
@@ -169,7 +159,8 @@ GW_INLINE void find_terrain_exits(const gw_repair *repair, uint32_t node, exits 
         const bool inside = gw_grid_contains(&repair->grid, at.x + gw_step_x(direction),
                                              at.y + gw_step_y(direction));
         const uint32_t cost =
-            inside ? gw_profile_cell_cost(profile, neighbour(repair, node, direction)) : 0;
+            inside ? gw_profile_cell_cost(profile, gw_grid_beside(&repair->grid, node, direction))
+                   : 0;
         found->seen.costs[direction] = cost;
         around |= (uint32_t)(cost != 0) << direction;
     }
@@ -186,8 +177,8 @@ GW_INLINE void find_exits(const gw_repair *repair, uint32_t node, exits *found)
     found->seen.costs[GW_NO_DIRECTION] += gw_layer_cost(&profile->layer, node, profile->size);
     for (uint32_t steps = found->steps; steps; steps &= steps - 1) {
         const uint32_t direction = gw_lowest_bit(steps);
-        found->seen.costs[direction] +=
-            gw_layer_cost(&profile->layer, neighbour(repair, node, direction), profile->size);
+        found->seen.costs[direction] += gw_layer_cost(
+            &profile->layer, gw_grid_beside(&repair->grid, node, direction), profile->size);
     }
 }
 
@@ -197,7 +188,7 @@ GW_INLINE choice best_step(const gw_repair *repair, uint32_t node, const exits *
     choice best = no_way;
     for (uint32_t steps = ways->steps; steps; steps &= steps - 1) {
         const uint32_t direction = gw_lowest_bit(steps);
-        const uint32_t to = neighbour(repair, node, direction);
+        const uint32_t to = gw_grid_beside(&repair->grid, node, direction);
         const uint64_t cost = cost_of(repair, to) + gw_profile_length(&repair->profile, direction) *
                                                         ways->seen.costs[direction];
         if (cost <= best.cost)
@@ -243,7 +234,7 @@ GW_INLINE void tell_neighbours(gw_repair *repair, uint32_t node, const exits *wa
         const uint64_t entering = ways->seen.costs[GW_NO_DIRECTION];
         for (uint32_t steps = ways->steps; steps; steps &= steps - 1) {
             const uint32_t direction = gw_lowest_bit(steps);
-            tell(repair, neighbour(repair, node, direction),
+            tell(repair, gw_grid_beside(&repair->grid, node, direction),
                  cost + gw_profile_length(&repair->profile, direction) * entering);
         }
         const gw_link_run links = gw_links_at(repair->links, node, true);
@@ -290,7 +281,7 @@ static void visit_first(gw_repair *repair)
 static bool clear(gw_repair *repair)
 {
     const uint32_t nodes = repair->map->nodes;
-    const uint32_t items = item_count(repair->map);
+    const uint32_t items = gw_map_items(repair->map);
     uint32_t *cleared = &repair->progress.cleared;
     for (; *cleared < GW_MAX(nodes, items); *cleared += CLEARED_A_STEP) {
         if (!take_step(repair))

@@ -2,6 +2,7 @@
 #include "core/path/field.h"
 #include "core/path/field_repair.h"
 #include "core/path/path_options.h"
+#include "core/path/query.h"
 
 /* A step of a repair takes several times as long as a node of a fill, so a repair that does not
  * pause gives up at a share of the nodes. */
@@ -167,9 +168,10 @@ static gw_status update_field(gw_context *context, const gw_map *map,
     update self;
     GW_TRY(begin(&self, map, options, field, state, false, why));
     gw_engine *engine = context->cpu;
-    GW_TRY(gw_workspace_reserve(&engine->workers.each[0].workspace, &engine->allocator, map, why));
+    gw_path_workspace *workspace;
+    GW_TRY(gw_own_workspace(engine, map, &workspace, why));
     gw_repair *repair = &self.repair;
-    repair->heap = engine->workers.each[0].workspace->heap;
+    repair->heap = workspace->heap;
     if (!self.seal || repair->progress.phase != GW_REPAIR_DONE ||
         !run(&self, GW_MAX(map->nodes / NODES_A_STEP, LEAST_STEPS))) {
         GW_TRY(gw_field_fill(engine, map, &self.options, &repair->field, why));

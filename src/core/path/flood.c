@@ -32,12 +32,9 @@ GW_INLINE uint32_t first_step(const gw_path_workspace *workspace, gw_point at, u
                               uint64_t cost, bool intricate)
 {
     const gw_move_profile *profile = &workspace->profile;
-    for (uint32_t steps =
-             gw_profile_steps(profile, gw_profile_around(profile, at.x, at.y, node), at.y);
-         steps;) {
+    for (uint32_t steps = gw_profile_steps_at(profile, at, node); steps;) {
         const uint32_t direction = gw_bit_length(steps) - 1;
-        const uint32_t to =
-            node + gw_step_y(direction) * workspace->grid->width + gw_step_x(direction);
+        const uint32_t to = gw_grid_beside(workspace->grid, node, direction);
         const uint64_t step =
             gw_profile_length(profile, direction) *
             (intricate ? gw_layered_cost(workspace, to) : gw_profile_cell_cost(profile, to));
@@ -75,10 +72,9 @@ GW_INLINE void write_flow_as(const gw_path_workspace *workspace, const gw_field 
             if (field->directions)
                 field->directions[node] = (uint8_t)direction;
             if (field->next)
-                field->next[node] =
-                    direction == GW_NO_DIRECTION
-                        ? GW_NO_NODE
-                        : node + gw_step_y(direction) * grid->width + gw_step_x(direction);
+                field->next[node] = direction == GW_NO_DIRECTION
+                                        ? GW_NO_NODE
+                                        : gw_grid_beside(grid, node, direction);
         }
     }
 }

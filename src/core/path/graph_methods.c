@@ -16,6 +16,17 @@ static void use(gw_path_workspace *workspace, const gw_path_options *options)
     (void)options;
 }
 
+uint64_t gw_graph_step_cost(const gw_graph *graph, uint32_t from, uint32_t to)
+{
+    uint64_t least = GW_UNREACHABLE;
+    for (uint32_t i = graph->leaving.first[from]; i < graph->leaving.first[from + 1]; i++) {
+        const gw_edge edge = graph->edges[graph->leaving.edges[i]];
+        if (edge.to == to && !edge.off)
+            least = GW_MIN(least, edge.cost);
+    }
+    return least;
+}
+
 /* The bits of the squared distance, which sort as it does. */
 static uint64_t goal_distance(const gw_path_workspace *workspace, uint32_t node)
 {

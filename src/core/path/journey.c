@@ -219,7 +219,7 @@ static void price(gw_path_workspace *workspace)
             continue;
         }
         const gw_point to = point_in(workspace, trail[i]);
-        for (gw_point at = point_in(workspace, trail[i - 1]); at.x != to.x || at.y != to.y;) {
+        for (gw_point at = point_in(workspace, trail[i - 1]); !gw_same_point(at, to);) {
             const gw_point next = gw_route_step(hex, at, to);
             const uint32_t now = gw_heading(hex, at.x, at.y, next.x, next.y);
             moves += now != heading;

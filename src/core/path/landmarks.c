@@ -71,9 +71,8 @@ static gw_trial trial_at(gw_path_workspace *workspace, uint32_t node, uint32_t d
     const gw_move_profile *profile = &workspace->profile;
     const gw_point at = gw_point_of(workspace->map, node);
     gw_workspace_mark_traced(workspace, node, cost);
-    const uint32_t around = gw_profile_around(profile, at.x, at.y, node);
     return (gw_trial){
-        .node = node, .direction = direction, .next = gw_profile_steps(profile, around, at.y)};
+        .node = node, .direction = direction, .next = gw_profile_steps_at(profile, at, node)};
 }
 
 /* A trial's `next` is the set of steps that are left. Going straight on comes first. */

@@ -57,19 +57,14 @@ static void choose_next(gw_path_workspace *workspace, gw_stop *stop, bool first)
     journey->legs.work += 1 + (count + journey->legs.count) / LINKS_A_NODE;
 }
 
-static bool same_point(gw_point a, gw_point b)
-{
-    return a.x == b.x && a.y == b.y;
-}
-
 /* Whether some way to a cell is known to cost no more: to a stop, or to the link before one. */
 static bool is_beaten(const gw_path_workspace *workspace, gw_point at, uint64_t cost)
 {
     const gw_legs *legs = &workspace->journey.legs;
     for (const gw_stop *stop = legs->stops + 1; stop < legs->stops + legs->count; stop++) {
         const gw_net_link *link = &workspace->net.links[stop->link];
-        if ((same_point(link->to, at) && stop->cost <= cost) ||
-            (same_point(link->from, at) && stop->cost - link->cost <= cost))
+        if ((gw_same_point(link->to, at) && stop->cost <= cost) ||
+            (gw_same_point(link->from, at) && stop->cost - link->cost <= cost))
             return true;
     }
     return false;
@@ -122,7 +117,7 @@ static bool arrive_at_link(gw_path_workspace *workspace, gw_stop arrival)
         is_beaten(workspace, link->to, arrival.cost + link->cost))
         return false;
     for (gw_stop *stop = legs->stops + 1; stop < legs->stops + legs->count; stop++)
-        if (same_point(workspace->net.links[stop->link].to, link->to))
+        if (gw_same_point(workspace->net.links[stop->link].to, link->to))
             stop->next_key = GW_UNREACHABLE;
     arrival.cost += link->cost;
     choose_next(workspace, &arrival, true);

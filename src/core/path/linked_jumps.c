@@ -181,14 +181,3 @@ void gw_run_linked_jumps(gw_path_workspace *workspace)
             gw_take_links(workspace, &(gw_flood){.limit = GW_UNREACHABLE}, &from);
     }
 }
-
-uint32_t gw_jump_corner(const gw_path_workspace *workspace, uint32_t node)
-{
-    const gw_point from = gw_point_of(workspace->map, workspace->parents[node]);
-    const gw_point to = gw_point_of(workspace->map, node);
-    const uint32_t direction = gw_workspace_label(workspace, node) & GW_LABEL_DIRECTION;
-    const uint32_t dx = gw_distance(from.x, to.x);
-    const uint32_t dy = gw_distance(from.y, to.y);
-    const uint32_t straight = workspace->profile.moves == GW_MOVES_4 ? dx : gw_distance(dx, dy);
-    return node - straight * (gw_step_y(direction) * workspace->grid->width + gw_step_x(direction));
-}

@@ -2,6 +2,7 @@
 
 #include "core/map/unit_map.h"
 #include "core/path/journey.h"
+#include "core/path/methods.h"
 
 /* A detour leaves the path this many steps early and joins it as many late, so that it need not
  * turn sharply at an obstacle. */
@@ -15,23 +16,12 @@ typedef struct pricing {
 static void begin_pricing(pricing *prices, gw_unit_view view, const gw_path_options *options)
 {
     const gw_unit_map *unit = view.unit_map->unit;
-    prices->map = view.map;
+    *prices = (pricing){.map = view.map};
     if (unit && !unit->kind.walls_only)
         gw_profile_init(&prices->profile, &unit->map->grid,
                         &(gw_path_options){.moves = options->moves});
     else if (gw_map_has_cells(view.map))
         gw_profile_init(&prices->profile, &view.map->grid, options);
-}
-
-static uint64_t edge_cost(const gw_graph *graph, uint32_t from, uint32_t to)
-{
-    uint64_t least = GW_UNREACHABLE;
-    for (uint32_t i = graph->leaving.first[from]; i < graph->leaving.first[from + 1]; i++) {
-        const gw_edge edge = graph->edges[graph->leaving.edges[i]];
-        if (edge.to == to && !edge.off)
-            least = GW_MIN(least, edge.cost);
-    }
-    return least;
 }
 
 /* Of the step to the path's node `at`, with no layer or turn; or GW_UNREACHABLE. */
@@ -42,7 +32,7 @@ static uint64_t step_cost(const pricing *prices, const gw_full_path *path, uint3
     const uint32_t from = path->nodes[at - 1];
     const uint32_t to = path->nodes[at];
     if (!gw_map_has_cells(map))
-        return edge_cost(&map->graph, from, to);
+        return gw_graph_step_cost(&map->graph, from, to);
     if (!gw_unit_fits(map, profile, from) || !gw_unit_fits(map, profile, to))
         return GW_UNREACHABLE;
     if (path->by_link[at]) {
@@ -50,11 +40,9 @@ static uint64_t step_cost(const pricing *prices, const gw_full_path *path, uint3
         return link && !link->off ? link->cost : GW_UNREACHABLE;
     }
     const gw_point here = gw_point_of(map, from);
-    for (uint32_t steps =
-             gw_profile_steps(profile, gw_profile_around(profile, here.x, here.y, from), here.y);
-         steps; steps &= steps - 1) {
+    for (uint32_t steps = gw_profile_steps_at(profile, here, from); steps; steps &= steps - 1) {
         const uint32_t direction = gw_lowest_bit(steps);
-        if (from + gw_step_y(direction) * map->grid.width + gw_step_x(direction) == to &&
+        if (gw_grid_beside(&map->grid, from, direction) == to &&
             gw_point_of(map, to).y == here.y + gw_step_y(direction))
             return gw_profile_length(profile, direction) * gw_profile_cost(profile, to);
     }

@@ -50,9 +50,6 @@ void gw_run_linked_jumps(gw_path_workspace *workspace);
 void gw_expand_linked_jumps(gw_path_workspace *workspace, const gw_visit *from);
 void gw_stop_jumps_at_ends(gw_path_workspace *workspace, bool stop);
 
-/* Where the jump to a node turned off its slant, which may be at either end. */
-uint32_t gw_jump_corner(const gw_path_workspace *workspace, uint32_t node);
-
 /* By jump points. Unless the estimate is by rings, it is as if every open cell cost 1. A node's
  * parent is a packed (x, y), in the bits of GW_JUMP_PARENT. */
 #define GW_JUMP_PARENT 0x3FFFFFFFU
@@ -69,6 +66,9 @@ void gw_run_canonical_flood(gw_path_workspace *workspace, const gw_flood *flood)
 /* Whether jumps can serve a unit that meets several costs, and no more than a share of the open
  * cells are seams. Its work grows with that share. */
 bool gw_jumps_suit(const gw_move_profile *profile, uint32_t most_percent);
+
+/* Of the cheapest edge that is on between two nodes, or GW_UNREACHABLE. */
+uint64_t gw_graph_step_cost(const gw_graph *graph, uint32_t from, uint32_t to);
 
 /* A bound on the cost from a graph's node to the query's goals, by their positions. It follows
  * gw_graph_aim, and is not to be asked for if that leaves the query's `rate` at 0. */

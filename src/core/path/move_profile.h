@@ -13,6 +13,11 @@ typedef struct gw_point {
     uint32_t x, y;
 } gw_point;
 
+GW_INLINE bool gw_same_point(gw_point a, gw_point b)
+{
+    return a.x == b.x && a.y == b.y;
+}
+
 /* `costs` may point into the struct, so it is not to be copied. */
 typedef struct gw_move_profile {
     const gw_grid *grid;
@@ -76,6 +81,11 @@ GW_INLINE uint32_t gw_profile_around(const gw_move_profile *profile, uint32_t x,
 GW_INLINE uint32_t gw_profile_steps(const gw_move_profile *profile, uint32_t around, uint32_t y)
 {
     return gw_grid_steps(profile->grid->hex, profile->moves, around, y);
+}
+
+GW_INLINE uint32_t gw_profile_steps_at(const gw_move_profile *profile, gw_point at, uint32_t node)
+{
+    return gw_profile_steps(profile, gw_profile_around(profile, at.x, at.y, node), at.y);
 }
 
 /* One cell's cost. Without a mixed body, that is also the cost of a node at which the unit fits. */

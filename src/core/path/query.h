@@ -7,6 +7,16 @@
 #include "core/path/units.h"
 #include "core/path/workspace.h"
 
+/* Gives the workspace of the caller's own thread, reserved for the map. */
+static inline gw_status gw_own_workspace(gw_engine *engine, const gw_map *map,
+                                         gw_path_workspace **workspace, gw_message *why)
+{
+    gw_path_workspace **own = &engine->workers.each[0].workspace;
+    const gw_status status = gw_workspace_reserve(own, &engine->allocator, map, why);
+    *workspace = *own;
+    return status;
+}
+
 /* Turns to a map, and to the unit that the options describe. `unit_map` is from gw_units_find, or
  * else `map` again, which spares a small flood the making of one. */
 void gw_workspace_use(gw_path_workspace *workspace, const gw_map *map, const gw_map *unit_map,

@@ -57,11 +57,7 @@ static uint64_t region_of(const traveller *unit, uint32_t node)
 
 static gw_status reserve(const traveller *unit, gw_path_workspace **workspace)
 {
-    gw_engine *engine = unit->context->cpu;
-    GW_TRY(gw_workspace_reserve(&engine->workers.each[0].workspace, &engine->allocator, unit->map,
-                                &unit->context->message));
-    *workspace = engine->workers.each[0].workspace;
-    return GW_OK;
+    return gw_own_workspace(unit->context->cpu, unit->map, workspace, &unit->context->message);
 }
 
 /* For the rest of a call, whose start is open and is always the same. */

@@ -108,19 +108,14 @@ static bool toggle_mark(gw_path_workspace *workspace, gw_point cell)
     return (workspace->is_goal[node / 64] ^= bit) & bit;
 }
 
-static bool is_same(gw_point a, gw_point b)
-{
-    return a.x == b.x && a.y == b.y;
-}
-
 /* Takes cells off the route, and unmarks them, until this one is its last. */
 static void go_back_to(gw_path_workspace *workspace, gw_point cell)
 {
     gw_point *last = &workspace->route[workspace->route_count - 1];
-    while (!is_same(*last, cell)) {
+    while (!gw_same_point(*last, cell)) {
         toggle_mark(workspace, *last);
         *last = gw_route_step(workspace->grid->hex, *last, last[-1]);
-        last -= is_same(*last, last[-1]);
+        last -= gw_same_point(*last, last[-1]);
     }
     workspace->route_count = (uint32_t)(last - workspace->route) + 1;
 }
@@ -134,7 +129,7 @@ void gw_route_erase_loops(gw_path_workspace *workspace)
     gw_route_start(workspace, at);
     toggle_mark(workspace, at);
     for (uint32_t i = 1; i < points; i++) {
-        for (const gw_point to = workspace->route[i]; !is_same(at, to);) {
+        for (const gw_point to = workspace->route[i]; !gw_same_point(at, to);) {
             at = gw_route_step(workspace->grid->hex, at, to);
             if (toggle_mark(workspace, at)) {
                 gw_route_add(workspace, at);
@@ -145,7 +140,7 @@ void gw_route_erase_loops(gw_path_workspace *workspace)
         }
     }
     for (uint32_t i = 1; i < workspace->route_count; i++)
-        for (at = workspace->route[i]; !is_same(at, workspace->route[i - 1]);
+        for (at = workspace->route[i]; !gw_same_point(at, workspace->route[i - 1]);
              at = gw_route_step(workspace->grid->hex, at, workspace->route[i - 1]))
             toggle_mark(workspace, at);
     toggle_mark(workspace, workspace->route[0]);

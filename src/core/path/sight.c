@@ -1,6 +1,7 @@
 /* The calls that follow straight lines: sight, rays, and whether a path is still valid. */
 #include "core/base/float_mode.h"
 #include "core/path/line.h"
+#include "core/path/methods.h"
 #include "core/path/path_options.h"
 #include "core/runtime/context.h"
 #include "godwit/queries.h"
@@ -123,20 +124,12 @@ static size_t count_valid_cells(const gw_map *map, const gw_path_options *option
     return valid;
 }
 
-static bool has_edge(const gw_graph *graph, uint32_t from, uint32_t to)
-{
-    for (uint32_t i = graph->leaving.first[from]; i < graph->leaving.first[from + 1]; i++) {
-        const gw_edge *edge = &graph->edges[graph->leaving.edges[i]];
-        if (edge->to == to && !edge->off)
-            return true;
-    }
-    return from == to;
-}
-
 static size_t count_valid_waypoints(const gw_graph *graph, const uint32_t *nodes, size_t count)
 {
     size_t valid = 1;
-    while (valid < count && has_edge(graph, nodes[valid - 1], nodes[valid]))
+    while (valid < count &&
+           (nodes[valid - 1] == nodes[valid] ||
+            gw_graph_step_cost(graph, nodes[valid - 1], nodes[valid]) != GW_UNREACHABLE))
         valid++;
     return valid;
 }

@@ -14,11 +14,6 @@
 /* Landmarks soon show that a slant leads astray, so with them it is put back this often. */
 #define LONGEST_WITH_LANDMARKS 24
 
-GW_INLINE uint32_t beside(const gw_grid *grid, uint32_t node, uint32_t direction)
-{
-    return node + gw_step_y(direction) * grid->width + gw_step_x(direction);
-}
-
 GW_INLINE uint32_t cost_at(const gw_grid *grid, uint32_t node)
 {
     return grid->costs[grid->terrain[node]];
@@ -96,12 +91,13 @@ GW_INLINE uint32_t steps_from_seam(const gw_path_workspace *workspace, const gw_
     if (from->x && from->y && gw_grid_contains(grid, from->x + 1, from->y + 1)) {
         GW_UNROLL
         for (uint32_t direction = 0; direction < GW_DIRECTIONS; direction++)
-            costs[direction] = (int32_t)cost_at(grid, beside(grid, from->node, direction));
+            costs[direction] = (int32_t)cost_at(grid, gw_grid_beside(grid, from->node, direction));
     } else {
         for (uint32_t direction = 0; direction < GW_DIRECTIONS; direction++)
-            costs[direction] = around >> direction & 1
-                                   ? (int32_t)cost_at(grid, beside(grid, from->node, direction))
-                                   : 0;
+            costs[direction] =
+                around >> direction & 1
+                    ? (int32_t)cost_at(grid, gw_grid_beside(grid, from->node, direction))
+                    : 0;
     }
     const int32_t here = (int32_t)cost_at(grid, from->node);
     if (!unrolled && from->direction < GW_DIRECTIONS)
@@ -220,7 +216,7 @@ GW_INLINE bool is_beaten(const gw_path_workspace *workspace, const gw_visit *fro
     const uint32_t outward = side ? way->along : way->across;
     if (!(around >> outward & 1))
         return false;
-    const uint32_t aside = beside(grid, from->node, outward);
+    const uint32_t aside = gw_grid_beside(grid, from->node, outward);
     const uint64_t ours = from->cost + rate * GW_COST_STRAIGHT;
     if (gw_workspace_cost(workspace, aside) < ours)
         return true;
@@ -287,7 +283,7 @@ GW_INLINE uint32_t leave_seam(gw_path_workspace *workspace, const gw_visit *from
     for (uint32_t direction = 0; direction < GW_DIRECTIONS; direction++) {
         if (!(set >> direction & 1) || (!diagonals && direction >= 4))
             continue;
-        const uint32_t next = beside(grid, from->node, direction);
+        const uint32_t next = gw_grid_beside(grid, from->node, direction);
         const uint64_t rate = (uint32_t)costs[direction];
         gw_find find = {from->x + gw_step_x(direction), from->y + gw_step_y(direction),
                         gw_step_length(false, direction), direction};
@@ -338,7 +334,7 @@ GW_INLINE void expand(gw_path_workspace *workspace, const gw_visit *from, bool d
     for (uint32_t direction = 0; direction < GW_DIRECTIONS; direction++) {
         if (!((slants & gw_slant_set(diagonals)) >> direction & 1))
             continue;
-        const uint32_t next = at_seam ? beside(grid, from->node, direction) : from->node;
+        const uint32_t next = at_seam ? gw_grid_beside(grid, from->node, direction) : from->node;
         slant(workspace, from, direction, diagonals, cost_at(grid, next), at_seam, beaten);
     }
 }

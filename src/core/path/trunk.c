@@ -73,7 +73,7 @@ static uint32_t jump_back(gw_path_workspace *workspace, uint32_t node)
     for (uint32_t steps = gw_grid_steps(false, workspace->profile.moves, grid->around[node], 0);
          steps; steps &= steps - 1) {
         const uint32_t direction = gw_lowest_bit(steps);
-        const uint32_t before = node + gw_step_y(direction) * grid->width + gw_step_x(direction);
+        const uint32_t before = gw_grid_beside(grid, node, direction);
         gw_find find;
         if (!is_tight(&workspace->trunk, &from, before, gw_step_length(false, direction)))
             continue;

@@ -61,7 +61,7 @@ static void spread(const gw_map *map, gw_index *index, uint32_t number, uint32_t
     for (uint32_t steps = gw_grid_steps(grid->hex, index->shape.moves, grid->around[node], y);
          steps; steps &= steps - 1) {
         const uint32_t direction = gw_lowest_bit(steps);
-        const uint32_t next = node + gw_step_y(direction) * grid->width + gw_step_x(direction);
+        const uint32_t next = gw_grid_beside(grid, node, direction);
         const uint64_t rate = grid->costs[grid->terrain[inward ? node : next]];
         lower(index, number, next, cost + rate * gw_step_length(grid->hex, direction));
     }
@@ -73,8 +73,7 @@ static void spread_round(const gw_map *map, gw_index *index, uint32_t number, ui
     const gw_grid *grid = &map->grid;
     for (uint32_t around = grid->around[node]; around; around &= around - 1) {
         const uint32_t direction = gw_lowest_bit(around);
-        spread(map, index, number,
-               node + gw_step_y(direction) * grid->width + gw_step_x(direction));
+        spread(map, index, number, gw_grid_beside(grid, node, direction));
     }
     spread(map, index, number, node);
 }
