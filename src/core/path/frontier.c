@@ -79,7 +79,7 @@ void gw_frontier_begin(gw_path_workspace *workspace, uint32_t start, uint32_t go
     if (heuristic >= GW_HEURISTIC_LANDMARKS)
         gw_use_landmarks(workspace, goal, false);
     if (heuristic == GW_HEURISTIC_ALL_TIES)
-        gw_trunk_trace(workspace, start);
+        workspace->indexed->prepared.index->trace_trunk(workspace, start);
     queue_start(workspace, start, from);
 }
 

@@ -93,7 +93,7 @@ uint64_t gw_index_room(const gw_map *map, const gw_index_shape *shape)
 gw_status gw_index_start(const gw_map *map, const gw_index_shape *shape, gw_index **made,
                          gw_message *why)
 {
-    gw_index blank = {.shape = *shape, .run_guided = gw_run_guided};
+    gw_index blank = {.shape = *shape, .run_guided = gw_run_guided, .trace_trunk = gw_trunk_trace};
     if (gw_map_has_subgoals(map, shape->moves))
         blank.jump_graph = gw_jump_graph_measure(
             &map->grid, shape->moves, shape->ranks ? 0 : GW_LANDMARKS, gw_index_room(map, shape));

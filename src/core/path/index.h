@@ -66,7 +66,9 @@ struct gw_path_workspace;
 typedef struct gw_index {
     gw_index_shape shape;
     uint64_t bytes;
-    bool (*run_guided)(struct gw_path_workspace *workspace, uint32_t start); /* see guided.h */
+    /* See guided.h and trunk.h. A program that prepares no map links neither. */
+    bool (*run_guided)(struct gw_path_workspace *workspace, uint32_t start);
+    void (*trace_trunk)(struct gw_path_workspace *workspace, uint32_t start);
 
     /* By node, a potential for each landmark: the cost from it if its number is even, and otherwise
      * minus the cost to it, both cut off at INT32_MAX. No step costs less than its rise. */
