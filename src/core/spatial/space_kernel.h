@@ -21,13 +21,17 @@ GW_INLINE lane_int space_floor(lane value)
 }
 
 /* The column, row or layer: floor(coordinate * scale), exactly, as a rounded product could put
- * neighbours two rows apart. With 8 bits in the scale, both partial products are exact. Bins past
- * 2^30 merge, which loses no neighbour. */
+ * neighbours two rows apart. Rounding misleads only where it gives a whole number. Then the product
+ * is taken in two parts, which 8 bits in the scale make exact. Bins past 2^30 merge, which loses no
+ * neighbour. */
 GW_INLINE lane_int space_bin(const space_world *world, int axis, lane coordinate)
 {
     const real scale = world->rows_per_unit * (axis == 0 ? SPACE_COLUMN_REACH : 1);
     const real limit = (real)1073741824.0 / scale;
     const lane bounded = lane_clamp(coordinate, -limit, limit);
+    const lane rounded = bounded * scale;
+    if (!GW_UNLIKELY(mask_bits(lane_equal(rounded, lane_from_int(lane_to_int(rounded))))))
+        return space_floor(rounded);
     const lane spread = bounded * (real)257; /* Veltkamp's split into 16 bits and the rest */
     const lane head = spread - (spread - bounded);
     const lane high = head * scale;
@@ -84,12 +88,10 @@ GW_INLINE lane space_dot(int axes, const lane *a, const lane *b)
     return axes == 2 ? flat : flat + a[2] * b[2];
 }
 
-/* Brings a vector's length within bounds. One too short to have a direction becomes 0. Returns the
- * length that it had, or at least 2e9. */
-GW_INLINE lane space_bound(int axes, lane *vector, lane least, lane most)
+/* A vector whose square would overflow is far above any bound, so only its direction matters. One
+ * shorter than 2^61 stays as it is. */
+GW_INLINE void space_shrink(int axes, lane *vector)
 {
-    /* A vector whose square would overflow is far above any bound, so only its direction matters.
-     */
     lane extent = lane_of(0);
     EACH_AXIS (axis, axes)
         extent += lane_abs(vector[axis]);
@@ -98,8 +100,17 @@ GW_INLINE lane space_bound(int axes, lane *vector, lane least, lane most)
     const lane shrink = lane_select(lane_less(extent, lane_of((real)0x1p62)), lane_of(1), large);
     EACH_AXIS (axis, axes)
         vector[axis] *= shrink;
+}
 
-    const lane squared = space_dot(axes, vector, vector);
+/* Brings a vector's length within bounds. One too short to have a direction becomes 0. Returns the
+ * length that it had, or at least 2e9. */
+GW_INLINE lane space_bound(int axes, lane *vector, lane least, lane most)
+{
+    lane squared = space_dot(axes, vector, vector);
+    if (GW_UNLIKELY(mask_bits(lane_less(lane_of((real)0x1p120), squared)))) {
+        space_shrink(axes, vector);
+        squared = space_dot(axes, vector, vector);
+    }
     const lane length = lane_sqrt(squared);
     const lane bounded = lane_max(lane_min(length, most), least);
     const lane scale =

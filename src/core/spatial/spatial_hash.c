@@ -4,11 +4,12 @@
 
 #define LEAST_SIZE 256U
 #define LEAST_STRIP_SHIFT 10U
-#define MOST_STRIPS_LOG2 8U
 #define LEAST_CHUNK 4096U
 #define MOST_CHUNKS 64U
 #define SAMPLES 32
 #define MOST_WORDS 6
+
+GW_LOOPS(gw_points_deal);
 
 /* In a point: its position, and any payload. */
 static size_t words_of(const gw_bins *bins)
@@ -22,13 +23,13 @@ static void lay_out(gw_bins *bins, size_t words, bool grouped, gw_bump *bump)
     const size_t count = bins->count;
     const uint32_t size_log2 = gw_bit_length(GW_MAX(count, LEAST_SIZE) - 1);
     bins->size = 1U << size_log2;
-    bins->strip_shift = size_log2 > LEAST_STRIP_SHIFT + MOST_STRIPS_LOG2
-                            ? size_log2 - MOST_STRIPS_LOG2
+    bins->strip_shift = size_log2 > LEAST_STRIP_SHIFT + GW_MOST_STRIPS_LOG2
+                            ? size_log2 - GW_MOST_STRIPS_LOG2
                             : GW_MIN(size_log2, LEAST_STRIP_SHIFT);
     bins->strips = bins->size >> bins->strip_shift;
     bins->chunk = GW_MAX(bins->size / MOST_CHUNKS, LEAST_CHUNK);
 
-    const size_t padded = count + GW_MAX(GW_MAX_LANES, GW_BINS_AHEAD + 1);
+    const size_t padded = count + GW_MAX_LANES + GW_BINS_AHEAD;
     const uint64_t most_chunks = (bins->size + bins->chunk - 1) / bins->chunk;
     bins->slots = gw_bump_alloc(bump, padded, sizeof *bins->slots);
     bins->cursors = gw_bump_alloc(bump, most_chunks * (bins->strips + 1), sizeof *bins->cursors);
@@ -138,62 +139,6 @@ static void place_strips(const gw_bins *bins)
     GW_ASSERT(place == bins->count);
 }
 
-/* `plain` says that there is no wrapping and there are no groups. */
-GW_INLINE void deal(const gw_bins *shared, int axes, bool carries, bool plain, size_t first,
-                    size_t end)
-{
-    const gw_bins bins = *shared; /* copies, so that no store can seem to change them */
-    const size_t words = (carries ? 2 : 1) * (size_t)axes;
-    gw_view views[MOST_WORDS];
-    GW_UNROLL
-    for (size_t k = 0; k < words; k++)
-        views[k] = k < (size_t)axes ? bins.position[k] : bins.payload[k - (size_t)axes];
-    uint32_t cursors[(1U << MOST_STRIPS_LOG2) + 1];
-    memcpy(cursors, &bins.cursors[first / bins.chunk * (bins.strips + 1)],
-           (bins.strips + 1) * sizeof *cursors);
-    for (size_t i = first; i < end; i++) {
-        gw_staged_tag tag = {bins.slots[i], (uint32_t)i};
-        const uint32_t place = cursors[tag.key >> bins.strip_shift]++;
-        float state[MOST_WORDS];
-        EACH_AXIS (axis, axes) {
-            gw_copy_word(&state[axis], view_at(views[axis], i));
-            if (carries)
-                gw_copy_word(&state[axes + axis], view_at(views[axes + axis], i));
-            if (!plain && bins.world.wraps && tag.key != bins.size)
-                state[axis] = space_wrap(&bins.world, axis, state[axis]);
-        }
-        if (!plain && bins.groups.data)
-            tag.index |= (uint32_t) * (const uint8_t *)view_at(bins.groups, i)
-                         << GW_TAG_GROUP_SHIFT;
-        bins.slots[i] = place;
-        GW_UNROLL
-        for (size_t k = 0; k < words; k++) /* a wider copy would wait for the stores above */
-            gw_copy_word(&bins.staged[place * words + k], &state[k]);
-        bins.tags[place] = tag;
-        GW_PREFETCH(&bins.staged[(place + GW_BINS_AHEAD / 2) * words]);
-        GW_PREFETCH(&bins.tags[place + GW_BINS_AHEAD]);
-    }
-}
-
-static void deal_chunk(const void *data, size_t first, size_t end, gw_worker *worker)
-{
-    (void)worker;
-    const gw_bins *bins = data;
-    const bool plain = !bins->world.wraps && !bins->groups.data;
-    if (!bins->payload && bins->axes == 3)
-        deal(bins, 3, false, false, first, end);
-    else if (!bins->payload)
-        deal(bins, 2, false, false, first, end);
-    else if (bins->axes == 3 && plain)
-        deal(bins, 3, true, true, first, end);
-    else if (bins->axes == 3)
-        deal(bins, 3, true, false, first, end);
-    else if (!plain)
-        deal(bins, 2, true, false, first, end);
-    else
-        deal(bins, 2, true, true, first, end);
-}
-
 GW_INLINE void show(const gw_bins *bins, size_t words, uint32_t source, uint32_t at)
 {
     memcpy(&bins->shown[at * words], &bins->staged[source * words], words * sizeof(float));
@@ -237,10 +182,10 @@ GW_INLINE void sort_strip(const gw_bins *shared, size_t words, uint32_t strip)
         GW_PREFETCH(&bins.shown[i * words]); /* the last loop writes them out of order */
         GW_PREFETCH(&bins.sources[i]);
     }
-    uint32_t fullest = 0;
+    uint32_t any_count = 0; /* at least the fullest bin's, and quicker to find */
     for (uint32_t bin = 0, place = first; bin < bin_count; bin++) {
         const uint32_t count = cursors[bin];
-        fullest = GW_MAX(fullest, count);
+        any_count |= count;
         cursors[bin] = place;
         place += count;
     }
@@ -250,7 +195,7 @@ GW_INLINE void sort_strip(const gw_bins *shared, size_t words, uint32_t strip)
         bins.sources[at] = i;
         show(&bins, words, i, at);
     }
-    if (bins.cap && fullest > bins.cap)
+    if (bins.cap && any_count > bins.cap)
         show_capped(shared, words, starts);
 }
 
@@ -295,7 +240,7 @@ gw_status gw_bins_sort(gw_bins *bins, gw_engine *engine, gw_message *why)
     const gw_workers *workers = &engine->workers;
     gw_workers_run(workers, count, bins->chunk, bins->find_keys, bins);
     place_strips(bins);
-    gw_workers_run(workers, count, bins->chunk, deal_chunk, bins);
+    gw_workers_run(workers, count, bins->chunk, gw_points_deal_loops[engine->set], bins);
     gw_workers_run(workers, bins->strips, count <= LEAST_CHUNK ? bins->strips : 1, sort_strips,
                    bins);
     bins->hid = any_is_hidden(bins);

@@ -19,6 +19,8 @@
 #define GW_TAG_GROUP_SHIFT 28     /* in an index */
 #define GW_TAG_INDEX ((1U << GW_TAG_GROUP_SHIFT) - 1)
 
+#define GW_MOST_STRIPS_LOG2 8U
+
 typedef struct gw_staged_tag {
     uint32_t key, index;
 } gw_staged_tag;
@@ -86,6 +88,12 @@ GW_INLINE uint32_t gw_bins_key_at(const gw_bins *bins, size_t sorted)
     return bins->tags[bins->sources[sorted]].key & ~GW_TAG_HIDDEN;
 }
 
+/* Where a bin's shown points start. The entry after it is where they end. */
+GW_INLINE const uint32_t *gw_bins_start_of(const gw_bins *bins, uint32_t key)
+{
+    return &bins->starts[key + (key >> bins->strip_shift)];
+}
+
 /* A run of the shown points. */
 typedef struct gw_cell_range {
     uint32_t first, end;
@@ -99,8 +107,7 @@ GW_INLINE gw_cell_range *gw_bins_add_ranges(const gw_bins *bins, uint32_t key, u
                                             gw_cell_range *ranges)
 {
     for (;;) {
-        const uint32_t bin = key & (bins->size - 1);
-        const uint32_t *start = &bins->starts[bin + (bin >> bins->strip_shift)];
+        const uint32_t *start = gw_bins_start_of(bins, key & (bins->size - 1));
         const uint32_t room = (~key & ((1U << bins->strip_shift) - 1)) + 1;
         if (!GW_UNLIKELY(end_key - key > room)) {
             const gw_cell_range last = {start[0], start[end_key - key]};

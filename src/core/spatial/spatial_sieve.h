@@ -24,6 +24,11 @@ typedef struct shortlist {
     uint32_t places[SIEVE_ROOM + LANES];
 } shortlist;
 
+/* For a vector of points: a bit for each that is nearer than each distance. */
+typedef struct verdict {
+    uint32_t first, passed[2];
+} verdict;
+
 GW_INLINE sieve sieve_round(const lane *position, lane inner, lane outer)
 {
     sieve box;
@@ -55,22 +60,29 @@ GW_INLINE lane sieve_squares(const sieve *box, float *first)
 GW_INLINE gw_cell_range *sift(const gw_bins *bins, const sieve *box, gw_cell_range *range,
                               const gw_cell_range *end, shortlist *lists)
 {
-    uint32_t *to[2] = {lists[0].places, lists[1].places};
+    verdict verdicts[SIEVE_ROOM / LANES];
+    verdict *last = verdicts;
     for (; range < end; range++) {
         uint32_t first = range->first;
-        const uint32_t last = range->end;
-        for (; first < last && to[1] <= lists[1].places + SIEVE_ROOM; first += LANES) {
-            const uint32_t inside = first_lanes(GW_MIN(last - first, LANES));
+        for (; first < range->end && last < verdicts + SIEVE_ROOM / LANES; first += LANES, last++) {
+            const uint32_t inside = first_lanes(GW_MIN(range->end - first, LANES));
             const lane squared = sieve_squares(box, &bins->shown[first * SIEVE_WORDS]);
+            last->first = first;
             GW_UNROLL
             for (int k = 0; k < 2; k++)
-                to[k] = list_lanes(to[k], mask_bits(lane_less(squared, box->squares[k])) & inside,
-                                   first);
+                last->passed[k] = mask_bits(lane_less(squared, box->squares[k])) & inside;
         }
-        if (GW_UNLIKELY(first < last)) {
+        if (GW_UNLIKELY(first < range->end)) {
             range->first = first;
             break;
         }
+    }
+    uint32_t *to[2] = {lists[0].places, lists[1].places};
+    for (const verdict *each = verdicts; each < last; each++) {
+        const uint32_t first = each->first;
+        GW_UNROLL
+        for (int k = 0; k < 2; k++)
+            to[k] = list_lanes(to[k], each->passed[k], first);
     }
     lists[0].end = to[0];
     lists[1].end = to[1];
