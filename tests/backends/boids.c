@@ -231,6 +231,29 @@ TEST(two_boids_at_one_point_part)
     }
 }
 
+/* Twins fall in every lane, on both sides of a vector's end, and in bins both thin and crowded.
+ * Other pairs share only x, and must not be parted. */
+TEST(twins_within_a_flock_part)
+{
+    rng random = {13};
+    const gw_boids_params params = default_boids_params();
+    for (size_t round = 0; round < 6; round++) {
+        const size_t count = 900, axes = 2 + round % 2;
+        const size_t crowding = 1 + round / 2;
+        flock f = flock_fill(count, &random, axes, flock_side(count / crowding, axes));
+        for (size_t i = 0; i < 90; i++) {
+            for (size_t axis = 0; axis < axes; axis++) {
+                const size_t column = position_column(axis);
+                const double apart = i % 3 == 0 && axis == axes - 1 ? 0.5 : 0;
+                table_set(&f.motion, count - 1 - i, column,
+                          table_get(&f.motion, i, column) + apart);
+            }
+        }
+        assert_int_equal(flock_check_step(&params, &f, FRAME).failed, 0);
+        flock_free(&f);
+    }
+}
+
 /* Each sees more than the sieve's lists hold at once. */
 TEST(a_dense_ball_with_no_cap)
 {

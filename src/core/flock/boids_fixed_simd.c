@@ -148,11 +148,11 @@ void GW_IN_SET(gw_boids_steer_fixed)(const void *data, size_t first, size_t end,
     const gw_flock_job *job = (const gw_flock_job *)data;
     while (first < end) {
         group members;
-        float *states[LANES];
-        float spare[6];
-        take_group(&job->bins, 2, first, end, &members, states, spare);
-        for (size_t i = 0; i < members.count; i++)
+        take_group(&job->bins, 2, first, end, &members);
+        for (size_t i = 0; i < members.count; i++) {
             GW_PREFETCH(&job->bins.tags[job->bins.sources[first + i]]);
+            GW_PREFETCH(&job->bins.staged[4 * (size_t)job->bins.sources[first + i]]);
+        }
         fixed_group ours;
         const uint32_t exact =
             look(job, &members, (sighting *)worker->scratch, &ours) ? ours.exact : 0;

@@ -29,42 +29,47 @@ GW_INLINE void load_boids(int axes, float *const *states, boid *boids)
     }
 }
 
-/* Also points `states` at the group's staged states, or for idle lanes at `spare`. */
-GW_INLINE void take_group(const gw_bins *bins, int axes, size_t first, size_t end, group *ours,
-                          float **states, float *spare)
+/* The group's states among the staged, and `spare` for idle lanes. */
+GW_INLINE void point_at_states(const gw_bins *bins, int axes, const group *ours, float *spare,
+                               float **states)
 {
-    ours->first = first;
-    ours->count = GW_MIN(end - first, LANES);
-    ours->first_key = gw_bins_key_at(bins, first);
-    for (;; ours->count--) {
-        ours->last_key = gw_bins_key_at(bins, first + ours->count - 1);
-        if (ours->last_key - ours->first_key <= bins->widest)
-            break;
+    const uint32_t *sources = &bins->sources[ours->first];
+    const size_t words = 2 * (size_t)axes;
+    if (GW_UNLIKELY(ours->count < LANES)) {
+        for (size_t i = 0; i < LANES; i++)
+            states[i] = i < ours->count ? &bins->staged[sources[i] * words] : spare;
+        return;
     }
+    GW_UNROLL
+    for (size_t i = 0; i < LANES; i++)
+        states[i] = &bins->staged[sources[i] * words];
+}
+
+/* Takes as many boids from `first` as can share one look. Idle lanes repeat the first. */
+GW_INLINE void take_group(const gw_bins *bins, int axes, size_t first, size_t end, group *ours)
+{
+    size_t count = GW_MIN(end - first, LANES);
+    const uint32_t first_key = gw_bins_key_at(bins, first);
+    while (GW_UNLIKELY(gw_bins_key_at(bins, first + count - 1) - first_key > bins->widest))
+        count--;
+    ours->first = first;
+    ours->count = count;
+    ours->first_key = first_key;
+    ours->last_key = gw_bins_key_at(bins, first + count - 1);
     if (first + 3 * LANES <= end) { /* the keys of the group after next */
         GW_PREFETCH(&bins->tags[bins->sources[first + 2 * LANES]]);
         GW_PREFETCH(&bins->tags[bins->sources[first + 3 * LANES - 1]]);
     }
     const size_t words = 2 * (size_t)axes;
-    if (GW_UNLIKELY(ours->count < LANES)) {
-        memcpy(spare, &bins->staged[bins->sources[first] * words], words * sizeof *spare);
-        for (size_t i = 0; i < LANES; i++)
-            states[i] = i < ours->count ? &bins->staged[bins->sources[first + i] * words] : spare;
-    } else {
-        GW_UNROLL
-        for (size_t i = 0; i < LANES; i++) {
-            states[i] = &bins->staged[bins->sources[first + i] * words];
-            GW_PREFETCH(states[i]); /* there by the time that the group has moved */
-        }
-        if (!bins->hid) { /* then the same states are also among the shown, and in the cache */
-            float *shown[LANES];
-            GW_UNROLL
-            for (size_t i = 0; i < LANES; i++)
-                shown[i] = &bins->shown[(first + i) * words];
-            load_boids(axes, shown, &ours->boids);
-            return;
-        }
+    float *states[LANES];
+    if (count < LANES || bins->hid) {
+        point_at_states(bins, axes, ours, &bins->staged[bins->sources[first] * words], states);
+        load_boids(axes, states, &ours->boids);
+        return;
     }
+    GW_UNROLL
+    for (size_t i = 0; i < LANES; i++) /* the same states, but together and in the cache */
+        states[i] = &bins->shown[(first + i) * words];
     load_boids(axes, states, &ours->boids);
 }
 

@@ -3,6 +3,16 @@
 #include "core/flock/boids_group.h"
 #include "core/spatial/spatial_sieve.h"
 
+/* So many groups look round before any of them moves. A move is a long chain of roots and
+ * divisions, and the processor can overlap those of several groups. */
+#define BATCH (LANES > 1 ? 8 : 1)
+
+/* A larger flock leaves the cache, so the places that its groups will be stored in are fetched. */
+#define MOST_CACHED 250000
+
+/* The bins of a group nearly always hold no more boids than this, unless the flock is dense. */
+#define WINDOW (LANES + 8)
+
 GW_INLINE boid shown_boid(const gw_bins *bins, int axes, size_t i)
 {
     const float *state = &bins->shown[2 * (size_t)axes * i];
@@ -14,8 +24,11 @@ GW_INLINE boid shown_boid(const gw_bins *bins, int axes, size_t i)
     return other;
 }
 
-GW_INLINE void store_boids(int axes, float *const *states, const boid *boids)
+GW_INLINE void store_boids(const gw_bins *bins, int axes, const group *ours, const boid *boids)
 {
+    float *states[LANES];
+    float spare[6];
+    point_at_states(bins, axes, ours, spare, states);
     lane words[6];
     EACH_AXIS (axis, axes) {
         words[axis] = boids->position[axis];
@@ -137,9 +150,27 @@ GW_INLINE void look_over_edges(const gw_bins *bins, int axes, bool filtered,
         look_from_image(bins, axes, filtered, perception, image, near, sums);
 }
 
-/* Boids at one point share a bin, so only the group's own bins need a look. */
+/* Boids at one point share a bin, so only the group's own bins need a look. This is a quick one, at
+ * x alone, and always at as many boids: the end of a loop over just those bins is mispredicted. */
+GW_INLINE bool may_coincide(const gw_bins *bins, int axes, const group *ours)
+{
+    const size_t first = *gw_bins_start_of(bins, ours->first_key);
+    const size_t end = gw_bins_start_of(bins, ours->last_key)[1];
+    if (bins->hid || end - first > WINDOW || first + WINDOW > gw_bins_sorted_count(bins))
+        return true;
+    lane_int same = ALL_ZEROS; /* counts the boid itself */
+    GW_UNROLL
+    for (size_t k = 0; k < WINDOW; k++) {
+        const boid other = shown_boid(bins, axes, first + k);
+        same = lane_count_if(lane_equal(ours->boids.position[0], other.position[0]), same);
+    }
+    return mask_bits(lane_less(lane_of(1), lane_from_int(same)));
+}
+
 GW_INLINE lane_mask find_coincident(const gw_bins *bins, int axes, const group *ours)
 {
+    if (LANES > 1 && !GW_UNLIKELY(may_coincide(bins, axes, ours)))
+        return lane_less(lane_of(0), lane_of(0));
     lane_int here = ALL_ZEROS;                      /* counts the boid itself */
     for (size_t i = 0; bins->hid && i < LANES; i++) /* gcc 12 gets `!= 0` wrong here */
         LANE_SET(here, i, tag_in(bins, ours, i).key / GW_TAG_HIDDEN);
@@ -166,34 +197,53 @@ GW_INLINE boid_sums no_sums(void)
     return sums;
 }
 
+/* As gw_boids_move, for one species that heeds only its flock and the edges. */
+GW_INLINE void move_bare(const gw_flock_job *job, const gw_bins *bins, bool deep, group *batch,
+                         size_t count)
+{
+    const int axes = deep ? 3 : 2;
+    const boid_rules rules = job->rules[0];
+    boid_steering steerings[BATCH];
+    for (size_t k = 0; k < count; k++) {
+        group *ours = &batch[k];
+        if (GW_UNLIKELY(mask_bits(ours->coincident)))
+            boid_part(axes, &rules, ours->coincident, indices_in(bins, ours), &ours->sums);
+        boid_flock(axes, &rules, &ours->boids, &ours->sums, &steerings[k]);
+    }
+    for (size_t k = 0; k < count; k++) {
+        boid moved = batch[k].boids;
+        boid_move(axes, &rules, &steerings[k], false, steerings[k].change, &moved);
+        store_boids(bins, axes, &batch[k], &moved);
+    }
+}
+
 GW_INLINE void steer(const gw_flock_job *job, int axes, bool filtered, bool bare, size_t first,
                      size_t end)
 {
     const gw_bins bins = job->bins; /* a copy, so that no store can seem to change it */
     while (first < end) {
-        group ours;
-        float *states[LANES];
-        float spare[6];
-        take_group(&bins, axes, first, end, &ours, states, spare);
-        ours.coincident = find_coincident(&bins, axes, &ours);
-        const boid_perception perception = perception_of(job, axes, filtered, &ours);
-        boid_sums sums = no_sums();
-        look(&bins, axes, filtered, &perception, ours.first_key, ours.last_key, &sums);
-        if (!bare && bins.world.wraps)
-            look_over_edges(&job->bins, axes, filtered, &perception, ours.count, &sums);
-
-        if (bare && !GW_UNLIKELY(mask_bits(ours.coincident))) {
-            boid_steering steering;
-            boid_flock(axes, job->rules, &ours.boids, &sums, &steering);
-            boid_move(axes, job->rules, &steering, false, steering.change, &ours.boids);
-        } else {
-            group copy = ours; /* so that `ours` can stay in registers */
-            copy.sums = sums;
-            GW_IN_SET(gw_boids_move)(job, &copy);
-            ours.boids = copy.boids;
+        group batch[BATCH];
+        size_t count = 0;
+        do {
+            group *ours = &batch[count++];
+            take_group(&bins, axes, first, end, ours);
+            for (size_t i = 0; bins.count > MOST_CACHED && i < ours->count; i++)
+                GW_PREFETCH(&bins.staged[bins.sources[first + i] * 2 * (size_t)axes]);
+            first += ours->count;
+            ours->coincident = find_coincident(&bins, axes, ours);
+            const boid_perception perception = perception_of(job, axes, filtered, ours);
+            boid_sums sums = no_sums();
+            look(&bins, axes, filtered, &perception, ours->first_key, ours->last_key, &sums);
+            if (!bare && bins.world.wraps)
+                look_over_edges(&job->bins, axes, filtered, &perception, ours->count, &sums);
+            ours->sums = sums;
+        } while (count < BATCH && first < end);
+        if (bare)
+            move_bare(job, &bins, axes == 3, batch, count);
+        for (size_t k = 0; !bare && k < count; k++) {
+            GW_IN_SET(gw_boids_move)(job, &batch[k]);
+            store_boids(&bins, axes, &batch[k], &batch[k].boids);
         }
-        store_boids(axes, states, &ours.boids);
-        first += ours.count;
     }
 }
 
