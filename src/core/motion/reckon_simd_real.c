@@ -522,11 +522,13 @@ void GW_IN_PRECISION(gw_reckon)(const void *data, size_t first, size_t end, gw_w
     }
     for (size_t i = first; i < end; i += LANES) {
         i = reckon_fast(form, layout, request, i, end);
-        if (i == end)
-            return;
-        if (LANES > 1 && i + LANES >= end)
+#ifdef GW_VECTOR_BYTES
+        if (i < end && i + LANES >= end) {
             ONE_BY_ONE(request, i, end, worker);
-        else
+            return;
+        }
+#endif
+        if (i < end)
             GW_IN_PRECISION(gw_reckon_any)(request, i, i + LANES, worker);
     }
 }
