@@ -249,17 +249,22 @@ static void reckon_tile(const batch *work, reckon_rules *rules, size_t first, si
         else
             read_entities(work, i, count, &tile[k]);
         reckon_begin(form, work->horizon, &rules[k], &tile[k]);
+        if (form & RECKON_ORIENTED)
+            reckon_orient(form, &rules[k], &tile[k]);
     }
-    if (form & RECKON_ORIENTED) {
-        EACH_VECTOR(reckon_orient(form, &rules[k], &tile[k]));
+    if (form & RECKON_ORIENTED)
         EACH_VECTOR(reckon_turn(&rules[k], &tile[k]));
-    }
     EACH_VECTOR(reckon_move(form, &rules[k], &tile[k]));
     EACH_VECTOR(reckon_arrive(form, work->horizon, &rules[k], &tile[k]));
     if (form & RECKON_WANTS_EULER) {
         EACH_VECTOR(reckon_bearings(&tile[k]));
-        EACH_VECTOR(reckon_tangents(&tile[k]));
-        EACH_VECTOR(reckon_angles(form, &tile[k]));
+        /* The tangents keep only the divider busy, so they go beside the last vector's angles. */
+        for (size_t k = 0; k <= vectors; k++) {
+            if (k < vectors)
+                reckon_tangents(&tile[k]);
+            if (k)
+                reckon_angles(form, &tile[k - 1]);
+        }
     }
     if (form & RECKON_WANTS_QUATERNION)
         EACH_VECTOR(reckon_quaternion(&tile[k]));
