@@ -13,8 +13,12 @@ function(add_text text)
   string(REGEX REPLACE " ([*/<>|&]+) " "\\1" text "${text}")
   string(REGEX REPLACE "([-+]) ([A-Za-z0-9_(])" "\\1\\2" text "${text}")
   string(REGEX REPLACE "([])}]) " "\\1" text "${text}")
-  # No directive ends with either of these.
-  string(REGEX REPLACE "([,{])\n([^#])" "\\1\\2" text "${text}")
+  string(REGEX REPLACE "([\n{;](if|for|while)) \\(" "\\1(" text "${text}")
+  # A space at the end of a directive keeps its line from being joined to the next.
+  string(REGEX REPLACE " ?\\\\\n" " " text "${text}")
+  string(REGEX REPLACE "((^|\n)#[^\n]*)" "\\1 " text "${text}")
+  string(REGEX REPLACE "([,{;)])\n([^#])" "\\1\\2" text "${text}")
+  string(REPLACE " \n" "\n" text "${text}")
   if(text STREQUAL "\n") # each text ends its last line itself
     return()
   endif()
@@ -38,6 +42,8 @@ function(expand path)
   set_property(GLOBAL APPEND PROPERTY seen "${path}")
   get_filename_component(folder "${path}" DIRECTORY)
   file(READ "${path}" rest)
+  # A file stands once, so it needs no guard.
+  string(REGEX REPLACE "#ifndef GW_[A-Z_]*_H\n#define GW_[A-Z_]*_H(\n.*)#endif\n$" "\\1" rest "${rest}")
   while(rest MATCHES "\n#include \"([^\"]+)\"")
     set(line "${CMAKE_MATCH_0}")
     set(included "${folder}/${CMAKE_MATCH_1}")
