@@ -139,12 +139,12 @@ GW_INLINE vec3 quarter_tangents(const bearings *of)
                   quarter_tangent(lane_abs(of->roll.x), of->roll.y, of->roll.length));
 }
 
-/* It is pi, not -pi, along -x. */
+/* By bits, as one lane would mispredict a branch. No angle is -0, so along -x this is pi. */
 GW_INLINE lane unmirrored(lane angle, lane x)
 {
-    const lane half_turn =
-        lane_select(lane_less(angle, lane_of(0)), lane_of(-REAL_PI), lane_of(REAL_PI));
-    return lane_select(lane_less(x, lane_of(0)), half_turn - angle, angle);
+    const lane size = lane_abs(angle);
+    const lane other = lane_add_if(lane_less(x, lane_of(0)), size, lane_of(-REAL_PI));
+    return lane_from_bits(lane_bits(lane_abs(other)) | (lane_bits(angle) ^ lane_bits(size)));
 }
 
 /* Yaw, pitch and roll, in that order. */
