@@ -47,6 +47,14 @@ GW_INLINE gw_find *list_cutting_jumps(const gw_path_workspace *workspace, gw_fin
     return end;
 }
 
+/* An offer branches on its label, so without this each would wait for memory in turn. */
+GW_INLINE void fetch(const gw_path_workspace *workspace, const gw_find *find)
+{
+    const uint32_t node = find->y * workspace->grid->width + find->x;
+    GW_PREFETCH(&workspace->labels[node]);
+    GW_PREFETCH(&workspace->parents[node]);
+}
+
 /* Returns whether `from` has moved on to a node that is to be expanded now. */
 GW_INLINE bool offer(gw_path_workspace *workspace, gw_visit *from, const gw_find *find, bool alone,
                      uint32_t heuristic)
@@ -90,9 +98,12 @@ GW_INLINE void run(gw_path_workspace *workspace, bool diagonals, bool cuts)
                        : gw_list_jumps(workspace, finds, &from, diagonals, false);
         while (end == finds + 1 && offer(workspace, &from, finds, true, heuristic));
         GW_ASSERT(end <= finds + GW_MOST_FINDS);
-        if (end > finds + 1)
-            for (const gw_find *next = finds; next < end; next++)
-                offer(workspace, &from, next, false, heuristic);
+        if (end <= finds + 1)
+            continue;
+        for (const gw_find *next = finds; next < end; next++)
+            fetch(workspace, next);
+        for (const gw_find *next = finds; next < end; next++)
+            offer(workspace, &from, next, false, heuristic);
     }
 }
 
