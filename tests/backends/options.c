@@ -139,7 +139,10 @@ TEST(every_rule_of_moves_is_served_by_jumps)
         t->moves = i % 4;
         check_many_goals(t, 40);
         methods |= t->methods;
-        trial_pose(t, 0);
+        do /* ends that are far enough apart for waves */
+            trial_pose(t, 0);
+        while (unit_remoteness(&t->unit, t->query.start, t->query.goal) <
+               unit_remoteness(&t->unit, 0, t->unit.nodes - 1) / 2);
         trial_check_path(t);
         trial_check_field(t);
         for (int edit = 0; edit < 60; edit++)

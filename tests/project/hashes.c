@@ -521,7 +521,7 @@ static const struct kernel {
     const char *name;
     void (*run)(trial *t, uint32_t variant); /* variants 0 and 1 */
     uint64_t hash;                           /* for GW_RESULTS_VERSION 2 */
-} kernels[] = {{"paths", paths, 0xa890870050676318},
+} kernels[] = {{"paths", paths, 0xee38442875276529},
                {"boids", boids, 0x973b771207e862ab},
                {"avoid", avoid, 0x508211a4a88cf351},
                {"crowd", crowd, 0x8a0e40d37cdffbcd},

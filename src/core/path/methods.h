@@ -55,9 +55,9 @@ void gw_stop_jumps_at_ends(gw_path_workspace *workspace, bool stop);
 #define GW_JUMP_PARENT 0x3FFFFFFFU
 void gw_run_jumps(gw_path_workspace *workspace);
 
-/* Where walls are so scattered that waves suit, this takes the place of gw_run_jumps. It leaves no
- * parents, but a direction at each cell. */
-bool gw_waves_suit(const gw_move_profile *profile);
+/* Where waves suit the walls, and a goal at that distance, this takes the place of gw_run_jumps. It
+ * leaves no parents, but a direction at each cell. */
+bool gw_waves_suit(const gw_move_profile *profile, uint64_t distance);
 void gw_run_waves(gw_path_workspace *workspace);
 
 /* gw_flood_run where it need not be `listed`, for a unit that is plain or can jump. */

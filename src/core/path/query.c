@@ -165,6 +165,7 @@ static void use_general(gw_path_workspace *workspace)
 {
     gw_query_state *state = &workspace->state;
     state->method = GW_METHOD_GENERAL;
+    state->by_waves = false;
     state->unit = 1;
     state->end = GW_NO_NODE;
     state->end_cost = GW_UNREACHABLE;
@@ -192,14 +193,9 @@ static uint64_t least_cost_to(const gw_path_workspace *workspace, uint32_t targe
            (counts_cells(workspace) ? 1 : workspace->profile.least_cost);
 }
 
-static bool goes_by_waves(const gw_path_workspace *workspace)
-{
-    return workspace->state.method == GW_METHOD_JUMPS && gw_waves_suit(&workspace->profile);
-}
-
 static bool goes_by_jumps(const gw_path_workspace *workspace)
 {
-    return (workspace->state.method == GW_METHOD_JUMPS && !goes_by_waves(workspace)) ||
+    return (workspace->state.method == GW_METHOD_JUMPS && !workspace->state.by_waves) ||
            (workspace->state.method == GW_METHOD_LANDMARKS &&
             gw_jumps_suit(&workspace->profile, MANY_SEAMS_PERCENT));
 }
@@ -230,7 +226,7 @@ static void trace(gw_path_workspace *workspace)
         gw_targets_take_back(workspace);
     else if (goes_by_jumps(workspace))
         gw_route_trace_jumps(workspace, state->end);
-    else if (state->method > GW_METHOD_LANDMARKS || goes_by_waves(workspace))
+    else if (state->method > GW_METHOD_LANDMARKS || state->by_waves)
         gw_route_trace_steps(workspace, state->end);
     if (!state->put_by && goes_by_jumps(workspace) && !counts_cells(workspace))
         gw_route_straighten(workspace);
@@ -294,6 +290,9 @@ void gw_query_begin(gw_path_workspace *workspace, const gw_map *map, const gw_ma
         state->options.partial = 0; /* a goal will be reached, so distance need not be measured */
 
     state->method = choose_method(workspace);
+    state->by_waves =
+        state->method == GW_METHOD_JUMPS &&
+        gw_waves_suit(&workspace->profile, least_cost_to(workspace, state->targets[0]));
     state->unit = counts_cells(workspace) ? workspace->profile.least_cost : 1;
     if (state->method == GW_METHOD_GENERAL)
         use_general(workspace);
@@ -307,7 +306,7 @@ static GW_NOINLINE bool run_targets(gw_path_workspace *workspace)
 {
     gw_query_state *state = &workspace->state;
     for (;;) {
-        if (goes_by_waves(workspace))
+        if (state->by_waves)
             gw_run_watched(workspace, gw_run_waves);
         else if (state->method != GW_METHOD_HIERARCHY)
             gw_run_watched(workspace, goes_by_jumps(workspace) ? gw_run_jumps : gw_run_steps);

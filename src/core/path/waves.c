@@ -6,8 +6,13 @@
 #include "core/path/methods.h"
 
 /* The nodes with which a wave sets out, and its most steps. */
-#define WAVE_NODES 16
-#define WAVE_STEPS 4
+#define WAVE_NODES 12
+#define WAVE_STEPS 5
+
+/* Waves pay where pinches are as common as with walls at random on a seventh of the cells, and the
+ * goal is so far off that a search has enough nodes to fill them. */
+#define CELLS_PER_PINCH 32
+#define NEAREST_GOAL (UINT64_C(64) * GW_COST_STRAIGHT)
 
 /* A wider wave stops, as the next might not fit. */
 #define WIDEST_WAVE (GW_WAVE_CELLS / GW_DIRECTIONS)
@@ -95,9 +100,8 @@ void gw_run_waves(gw_path_workspace *workspace)
     }
 }
 
-bool gw_waves_suit(const gw_move_profile *profile)
+bool gw_waves_suit(const gw_move_profile *profile, uint64_t distance)
 {
-    /* As with walls at random on a seventh of the cells. A small map has no room for a wave. */
-    return profile->grid->pinches > 16 + profile->grid->open_cells / 32 &&
-           gw_profile_is_plain(profile);
+    return profile->grid->pinches > profile->grid->open_cells / CELLS_PER_PINCH &&
+           distance >= NEAREST_GOAL && gw_profile_is_plain(profile);
 }

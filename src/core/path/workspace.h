@@ -75,6 +75,7 @@ typedef struct gw_query_state {
     uint32_t method;
     gw_status status; /* GW_PENDING until the search is over */
     bool partial;     /* no goal can be reached, and the targets are the nearest nodes */
+    bool by_waves;    /* GW_METHOD_JUMPS stands for gw_run_waves */
     uint32_t unit;    /* costs are found in this unit */
 
     uint32_t targets[GW_MOST_NEAREST]; /* for all methods but the general one: see targets.h */
