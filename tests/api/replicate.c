@@ -158,7 +158,9 @@ PEER_TEST(refused_updates_leave_the_ghost_alone)
     assert_status(receive(p, motion_along_x(15.001, 5, 1, 0), 3), GW_OUT_OF_RANGE);
     assert_status(receive(p, motion_along_x(NAN, 5, 1, 0), 3), GW_NOT_FINITE);
     assert_status(receive(p, motion_along_x(3, 5, INFINITY, 0), 3), GW_NOT_FINITE);
+    assert_null(strstr(gw_context_message(p->context), "look for"));
     assert_status(receive(p, (gw_motion){.stamp = 3}, 3), GW_OUT_OF_RANGE);
+    assert_contains(gw_context_message(p->context), "quaternion");
     assert_status(receive(p, (gw_motion){3, .quaternion = {1}, .algorithm = 10}, 3),
                   GW_OUT_OF_RANGE);
     p->indices[0] = PEER_COUNT;

@@ -94,7 +94,7 @@ gw_status gw_avoid_on_surface(gw_context *context, const gw_avoid_params *params
 {
     static const gw_request_class on_surface = {.kind = GW_REQUEST_AVOID,
                                                 .call = "gw_crowd_step",
-                                                .item = "unit",
+                                                .item = {.name = "unit"},
                                                 .work = measure,
                                                 .run_cpu = run_on_surface};
     const surface_call asked = {
@@ -127,13 +127,14 @@ static void list_operands(const gw_request *request, gw_operands *list)
                    GW_WRITTEN);
 }
 
-static const gw_request_class avoid_class = {.kind = GW_REQUEST_AVOID,
-                                             .call = "gw_avoid_step",
-                                             .item = "agent",
-                                             .work = measure,
-                                             .run_cpu = run_cpu,
-                                             .keep = keep,
-                                             .operands = list_operands};
+static const gw_request_class avoid_class = {
+    .kind = GW_REQUEST_AVOID,
+    .call = "gw_avoid_step",
+    .item = {"agent", "a number past the limits in avoid.h"},
+    .work = measure,
+    .run_cpu = run_cpu,
+    .keep = keep,
+    .operands = list_operands};
 
 void gw_avoid_params_init(gw_avoid_params *params, size_t size)
 {

@@ -87,13 +87,14 @@ static void list_operands(const gw_request *request, gw_operands *list)
     }
 }
 
-static const gw_request_class boids_class = {.kind = GW_REQUEST_BOIDS,
-                                             .call = "gw_boids_step",
-                                             .item = "boid",
-                                             .work = measure,
-                                             .run_cpu = run_cpu,
-                                             .keep = keep,
-                                             .operands = list_operands};
+static const gw_request_class boids_class = {
+    .kind = GW_REQUEST_BOIDS,
+    .call = "gw_boids_step",
+    .item = {"boid", "a species with no rules, or a number past the limits in boids.h"},
+    .work = measure,
+    .run_cpu = run_cpu,
+    .keep = keep,
+    .operands = list_operands};
 
 static gw_status check_views(gw_flock *flock, int axes, bool species, gw_message *why)
 {

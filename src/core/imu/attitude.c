@@ -45,13 +45,14 @@ static void list_operands(const gw_request *request, gw_operands *list)
     gw_add_views(list, SLOT_DISTURBED, &bank->disturbed, 1, 1, GW_WRITTEN);
 }
 
-static const gw_request_class attitude_class = {.kind = GW_REQUEST_ATTITUDE,
-                                                .call = "gw_attitude_update",
-                                                .item = "sensor",
-                                                .work = measure,
-                                                .run_cpu = run_cpu,
-                                                .keep = keep,
-                                                .operands = list_operands};
+static const gw_request_class attitude_class = {
+    .kind = GW_REQUEST_ATTITUDE,
+    .call = "gw_attitude_update",
+    .item = {"sensor", "over 1,000 rad/s or 10,000 m/s^2, or a damaged state"},
+    .work = measure,
+    .run_cpu = run_cpu,
+    .keep = keep,
+    .operands = list_operands};
 
 static const gw_attitude_params defaults = {
     .size = sizeof defaults, .gravity_time = 3, .max_bias = 0.05};

@@ -39,7 +39,7 @@ static void list_operands(const gw_request *request, gw_operands *list)
 
 static const gw_request_class tilt_class = {.kind = GW_REQUEST_TILT,
                                             .call = "gw_tilt_update",
-                                            .item = "sensor",
+                                            .item = {"sensor", "an absurd rate"},
                                             .work = measure,
                                             .run_cpu = run_cpu,
                                             .keep = keep,

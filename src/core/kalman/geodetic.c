@@ -159,7 +159,9 @@ static gw_status run(gw_context *context, const gw_geodetic_points *given, bool 
     GW_TRY(gw_check_optional_view(&p->status, sizeof(gw_status), p->count, "points.status",
                                   GW_NO_AXIS, why));
     gw_workers_run(&context->cpu->workers, p->count, GRAIN, convert, &job);
-    gw_context_served_on_cpu(context, "point", p->count);
+    const gw_item_words point = {
+        "point", "a latitude past 90, a longitude past 360, or a place far from the ground"};
+    gw_context_served_on_cpu(context, point, p->count);
     return GW_OK;
 }
 

@@ -304,7 +304,8 @@ static gw_status check_and_run(gw_context *context, const gw_imm_desc *given,
     GW_TRY(gw_check_vector_view(&job.modes, job.bank.real, GW_IMM_SIZE(imm.count, n), count,
                                 "imm.modes", why));
     gw_workers_run(&context->cpu->workers, count, GRAIN, run, &job);
-    gw_context_served_on_cpu(context, "filter", count);
+    const gw_item_words filter = {"filter", "a negative or vast probability, or " ANGLE_FAULT};
+    gw_context_served_on_cpu(context, filter, count);
     return GW_OK;
 }
 

@@ -97,7 +97,7 @@ static void list_operands(const gw_request *request, gw_operands *list)
 
 static const gw_request_class kalman_class = {.kind = GW_REQUEST_KALMAN,
                                               .call = "gw_kalman_update",
-                                              .item = "filter",
+                                              .item = {"filter", ANGLE_FAULT},
                                               .work = measure,
                                               .run_cpu = run_cpu,
                                               .keep = keep,
@@ -195,7 +195,7 @@ static gw_status smooth(gw_context *context, const gw_kalman_model *given_model,
     const gw_request request = {.count = copy.filters.count,
                                 .as.kalman = {&copy.model, &copy.filters, NULL, copy.revision}};
     run_filters(context->cpu, &request, &later);
-    gw_context_served_on_cpu(context, "filter", copy.filters.count);
+    gw_context_served_on_cpu(context, kalman_class.item, copy.filters.count);
     return GW_OK;
 }
 

@@ -9,6 +9,8 @@
 
 #include <math.h>
 
+#define ANGLE_FAULT "an angle past GW_MAX_ANGLE"
+
 /* What filters keep from call to call, in the engine's `models`. */
 typedef struct kept_models {
     gw_model_cache checked;

@@ -197,7 +197,7 @@ static gw_status check_and_run(gw_context *context, const gw_kalman_model *model
                        "measurements.misses restarts tracks, so unscented.measure needs a start");
     GW_TRY(check_bank(context, bank, job.desc.move != NULL, job.desc.measure != NULL));
     gw_workers_run(&context->cpu->workers, bank->filters.count, GRAIN, run, &job);
-    gw_context_served_on_cpu(context, "filter", bank->filters.count);
+    gw_context_served_on_cpu(context, (gw_item_words){"filter", ANGLE_FAULT}, bank->filters.count);
     return GW_OK;
 }
 

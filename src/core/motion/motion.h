@@ -7,6 +7,11 @@
 
 #include <stdbool.h>
 
+/* What puts a motion out of range. */
+#define MOTION_FAULTS                                                                              \
+    "a quaternion of no usable length, such as zeros, an unknown algorithm or an angle past "      \
+    "GW_MAX_ANGLE"
+
 gw_status gw_check_now(double now, gw_message *why);
 
 /* Copies and checks all but the views. */

@@ -76,7 +76,7 @@ static void list_operands(const gw_request *request, gw_operands *list)
 
 static const gw_request_class reckon_class = {.kind = GW_REQUEST_RECKON,
                                               .call = "gw_dead_reckon_batch",
-                                              .item = "entity",
+                                              .item = {"entity", MOTION_FAULTS},
                                               .work = measure,
                                               .run_cpu = run_cpu,
                                               .keep = keep,

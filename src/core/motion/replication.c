@@ -53,8 +53,13 @@ static gw_status import_params(gw_link_params *params, const gw_link_params *giv
     return gw_check_now(now, why);
 }
 
+static const gw_item_words an_entity = {"entity", MOTION_FAULTS};
+static const gw_item_words a_ghost = {"ghost", MOTION_FAULTS};
+static const gw_item_words an_update = {
+    "update", "an index with no ghost, a stamp over params.timeout ahead, " MOTION_FAULTS};
+
 static gw_status run(gw_context *context, const gw_replication_job *job, size_t count,
-                     const char *item, void (*work)(gw_engine *, const gw_replication_job *))
+                     gw_item_words item, void (*work)(gw_engine *, const gw_replication_job *))
 {
     work(context->cpu, job);
     gw_context_served_on_cpu(context, item, count);
@@ -76,7 +81,7 @@ static gw_status find_due(gw_context *context, const gw_link_params *params,
     GW_TRY(gw_check_entity_views(&job.sent, GW_MAX(axes, gw_axes_of_entities(&job.sent)), why));
     GW_TRY(gw_check_pose_views(&job.poses, count, job.sent.precision, axes, why));
     GW_TRY(gw_check_view(&job.due, 1, count, "due", GW_NO_AXIS, why));
-    return run(context, &job, count, "entity", gw_replication_find_due);
+    return run(context, &job, count, an_entity, gw_replication_find_due);
 }
 
 gw_status gw_updates_due(gw_context *context, const gw_link_params *params, const gw_entities *sent,
@@ -129,7 +134,7 @@ static gw_status choose(gw_context *context, const gw_link_params *params, const
     GW_TRY(gw_check_optional_view(&outbox->status, sizeof(gw_status), count, "outbox.status",
                                   GW_NO_AXIS, why));
     *chosen = 0;
-    return run(context, &job, count, "entity", gw_replication_choose);
+    return run(context, &job, count, an_entity, gw_replication_choose);
 }
 
 gw_status gw_updates_choose(gw_context *context, const gw_link_params *params,
@@ -168,7 +173,7 @@ static gw_status receive(gw_context *context, const gw_link_params *params, cons
     GW_TRY(import_ghosts(&job.ghosts, ghosts, why));
     GW_TRY(gw_import_updates(&job.updates, updates, why));
     const size_t count = job.updates.count;
-    return count ? run(context, &job, count, "update", gw_replication_receive) : GW_OK;
+    return count ? run(context, &job, count, an_update, gw_replication_receive) : GW_OK;
 }
 
 gw_status gw_ghosts_receive(gw_context *context, const gw_link_params *params,
@@ -192,11 +197,11 @@ static gw_status show(gw_context *context, const gw_link_params *params, const g
         return GW_OK;
     GW_TRY(gw_check_pose_views(&job.poses, count, GW_MIXED, gw_axes_of_poses(&job.poses), why));
     if (!delay)
-        return run(context, &job, count, "ghost", gw_replication_show);
+        return run(context, &job, count, a_ghost, gw_replication_show);
     GW_TRY(gw_check_range(job.delay = *delay, 0, DBL_MAX, "delay", why));
     if (!job.ghosts.snapshots.data)
         return GW_FAIL(why, GW_INVALID_ARGUMENT, "ghosts.snapshots is needed to interpolate");
-    return run(context, &job, count, "ghost", gw_replication_interpolate);
+    return run(context, &job, count, a_ghost, gw_replication_interpolate);
 }
 
 gw_status gw_ghosts_show(gw_context *context, const gw_link_params *params, const gw_ghosts *ghosts,

@@ -67,7 +67,7 @@ static void keep(gw_request *copy, gw_bump *bump)
 
 static const gw_request_class paths_class = {.kind = GW_REQUEST_MESH_PATHS,
                                              .call = "gw_mesh_find",
-                                             .item = "query",
+                                             .item = {.name = "query"},
                                              .work = measure,
                                              .run_cpu = run_cpu,
                                              .keep = keep};
@@ -153,7 +153,7 @@ static GW_NOINLINE gw_status connect_all(gw_context *context, const gw_map *map,
                                 : "statuses");
     GW_TRY(reserve_finders(context->cpu, p->mesh, count, PAIRS_A_TASK, why));
     gw_workers_run(&context->cpu->workers, count, PAIRS_A_TASK, connect_some, p);
-    gw_context_served_on_cpu(context, "pair", count);
+    gw_context_served_on_cpu(context, (gw_item_words){.name = "pair"}, count);
     return GW_OK;
 }
 

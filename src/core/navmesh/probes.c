@@ -262,7 +262,7 @@ static GW_NOINLINE gw_status run(gw_context *context, const gw_map *map,
     }
     if (count)
         gw_workers_run(&context->cpu->workers, count, p->flood ? count : GRAIN, answer_some, p);
-    gw_context_served_on_cpu(context, "point", count);
+    gw_context_served_on_cpu(context, (gw_item_words){.name = "point"}, count);
     return GW_OK;
 }
 

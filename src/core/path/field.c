@@ -61,7 +61,7 @@ static void list_operands(const gw_request *request, gw_operands *list)
 
 static const gw_request_class field_class = {.kind = GW_REQUEST_FIELD,
                                              .call = "gw_field_find",
-                                             .item = "goal",
+                                             .item = {.name = "goal"},
                                              .work = measure,
                                              .run_cpu = run_cpu,
                                              .keep = keep,

@@ -49,12 +49,13 @@ static void keep(gw_request *copy, gw_bump *bump)
     GW_KEEP(bump, copy->as.paths.options);
 }
 
-static const gw_request_class paths_class = {.kind = GW_REQUEST_PATHS,
-                                             .call = "gw_astar_find",
-                                             .item = "query",
-                                             .work = measure,
-                                             .run_cpu = run_cpu,
-                                             .keep = keep};
+static const gw_request_class paths_class = {
+    .kind = GW_REQUEST_PATHS,
+    .call = "gw_astar_find",
+    .item = {"query", "a start or goal past the map's last node"},
+    .work = measure,
+    .run_cpu = run_cpu,
+    .keep = keep};
 
 /* The request comes to point at `options`, which receives the checked copy of its own. */
 static gw_status find(gw_context *context, gw_call *call, gw_path_options *options)

@@ -113,8 +113,8 @@ static inline bool gw_context_is_direct(const gw_context *context)
     return gw_context_defaults_to_cpu(context) && !context->device_kernels;
 }
 
-/* Records how a batch went that was run straight on `cpu`. `item` is such as "ghost". */
-void gw_context_served_on_cpu(gw_context *context, const char *item, size_t count);
+/* Records how a batch went that was run straight on `cpu`. */
+void gw_context_served_on_cpu(gw_context *context, gw_item_words item, size_t count);
 
 /* The backend that keeps a request's resident views, or NULL if it has none. */
 gw_status gw_find_resident_backend(gw_context *context, const gw_request *request,

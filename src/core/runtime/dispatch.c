@@ -2,17 +2,25 @@
 #include "core/runtime/context.h"
 #include "core/runtime/pending.h"
 
-GW_INLINE void record(gw_context *context, const gw_outcome *outcome, const char *item,
+static GW_NOINLINE void describe_failure(gw_context *context, const gw_outcome *outcome,
+                                         gw_item_words item, size_t count)
+{
+    const bool has_causes = outcome->first_status == GW_OUT_OF_RANGE && item.out_of_range;
+    gw_say(&context->message, "%s %llu: %s (%llu of %llu failed)%s%s", item.name,
+           (unsigned long long)outcome->first_failed, gw_status_text(outcome->first_status),
+           (unsigned long long)outcome->failed_items, (unsigned long long)count,
+           has_causes ? "; look for " : "", has_causes ? item.out_of_range : "");
+}
+
+GW_INLINE void record(gw_context *context, const gw_outcome *outcome, gw_item_words item,
                       size_t count)
 {
     context->failed_items = outcome->failed_items;
     if (GW_UNLIKELY(outcome->failed_items))
-        gw_say(&context->message, "%s %llu: %s (%llu of %llu failed)", item,
-               (unsigned long long)outcome->first_failed, gw_status_text(outcome->first_status),
-               (unsigned long long)outcome->failed_items, (unsigned long long)count);
+        describe_failure(context, outcome, item, count);
 }
 
-void gw_context_served_on_cpu(gw_context *context, const char *item, size_t count)
+void gw_context_served_on_cpu(gw_context *context, gw_item_words item, size_t count)
 {
     gw_outcome outcome = {.size = sizeof outcome};
     gw_workers_report(&context->cpu->workers, &outcome);

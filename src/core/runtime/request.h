@@ -15,9 +15,16 @@ typedef struct gw_work {
     uint64_t size;
 } gw_work;
 
+/* How a message speaks of an item that has failed. */
+typedef struct gw_item_words {
+    const char *name;         /* such as "boid" */
+    const char *out_of_range; /* the causes of that status, if an item can have it */
+} gw_item_words;
+
 typedef struct gw_request_class {
-    uint32_t kind;           /* a GW_REQUEST_ value */
-    const char *call, *item; /* for messages, such as "gw_boids_step" and "boid" */
+    uint32_t kind;    /* a GW_REQUEST_ value */
+    const char *call; /* for messages, such as "gw_boids_step" */
+    gw_item_words item;
     gw_work (*work)(const gw_request *request);
     /* Allocates before it writes anything of the caller's, and leaves failed items with the
      * workers. */
