@@ -208,6 +208,46 @@ TEST(velocities_are_those_of_a_plain_orca)
     free(a);
 }
 
+/* Agents of one size, and those that have no layers as well, are ranked by shorter ways. */
+TEST(agents_move_alike_whatever_the_sizes_and_layers_of_those_far_off)
+{
+    enum {
+        COUNT = 150
+    };
+    rng random = {11};
+    agent *same = zeroed(COUNT + 1, sizeof *same);
+    for (size_t i = 0; i < COUNT; i++) {
+        const size_t row = i / 12;
+        same[i] = agent_at((double)(i % 12) * 0.7 + rng_between(&random, 0, 0.3),
+                           (double)row * 0.7 + rng_between(&random, 0, 0.3));
+        same[i].vx = same[i].wish_x = (float)rng_between(&random, -1, 1);
+        same[i].vy = same[i].wish_y = (float)rng_between(&random, -1, 1);
+    }
+    same[COUNT] = agent_at(100, 100);
+    same[COUNT].radius = 0.125F;
+    agent *mixed = copy_of(same, (COUNT + 1) * sizeof *same),
+          *bare = copy_of(same, COUNT * sizeof *same);
+    gw_avoid_params params = defaults();
+    params.radius = same->radius;
+    const gw_agents agents = {.size = sizeof agents,
+                              .count = COUNT,
+                              .position = {GW_FIELD(bare, x), GW_FIELD(bare, y)},
+                              .velocity = {GW_FIELD(bare, vx), GW_FIELD(bare, vy)},
+                              .preferred = {GW_FIELD(bare, wish_x), GW_FIELD(bare, wish_y)},
+                              .contacts = GW_VECTOR_FIELD(bare, contacts)};
+    for (int k = 0; k < 3; k++) {
+        step(&params, same, COUNT);
+        step(&params, mixed, COUNT + 1);
+        run_request(&subject,
+                    &(gw_request){.kind = GW_REQUEST_AVOID, .as.avoid = {&params, &agents, DT}});
+        assert_memory_equal(same, mixed, COUNT * sizeof *same);
+        assert_memory_equal(same, bare, COUNT * sizeof *same);
+    }
+    free(same);
+    free(mixed);
+    free(bare);
+}
+
 TEST(a_crush_of_any_sizes_and_speeds_enters_nothing)
 {
     enum {

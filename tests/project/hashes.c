@@ -523,8 +523,8 @@ static const struct kernel {
     uint64_t hash;                           /* for GW_RESULTS_VERSION 2 */
 } kernels[] = {{"paths", paths, 0xee38442875276529},
                {"boids", boids, 0x973b771207e862ab},
-               {"avoid", avoid, 0x508211a4a88cf351},
-               {"crowd", crowd, 0x8a0e40d37cdffbcd},
+               {"avoid", avoid, 0xf2de7b14ef3edd58},
+               {"crowd", crowd, 0x60a6f191a55b0e45},
                {"reckon", reckon, 0x3bd8cd0f591f2048},
                {"algorithms", algorithms, 0x628ae3917fff259a},
                {"ghosts", ghosts, 0x5a67d69b9734ce36},

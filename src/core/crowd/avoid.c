@@ -6,6 +6,7 @@
 #include "core/runtime/operands.h"
 #include "core/simd/sets.h"
 
+#include <float.h>
 #include <math.h>
 
 #define COPY_GRAIN 4096
@@ -28,13 +29,14 @@ static gw_work measure(const gw_request *request)
 /* Bins are as wide as the furthest that any agent looks for the centre of another. */
 static GW_NOINLINE void size_bins(gw_avoid_job *job)
 {
-    float widest = (float)GW_AVOID_MIN_RADIUS;
-    float furthest = (float)GW_AVOID_MIN_RADIUS;
+    avoid_extents all = {FLT_MAX, (float)GW_AVOID_MIN_RADIUS, (float)GW_AVOID_MIN_RADIUS};
     for (size_t task = 0; task < gw_avoid_check_tasks(job->bins.count); task++) {
-        widest = GW_MAX(widest, job->extents[2 * task]);
-        furthest = GW_MAX(furthest, job->extents[2 * task + 1]);
+        all.narrowest = GW_MIN(all.narrowest, job->extents[task].narrowest);
+        all.widest = GW_MAX(all.widest, job->extents[task].widest);
+        all.furthest = GW_MAX(all.furthest, job->extents[task].furthest);
     }
-    job->bins.world = gw_space_world(widest + furthest, NULL, NULL);
+    job->bins.world = gw_space_world(all.widest + all.furthest, NULL, NULL);
+    job->one_size = all.narrowest == all.widest;
 }
 
 static gw_status run_on(gw_engine *engine, const gw_request *request,
@@ -67,6 +69,9 @@ static gw_status run_on(gw_engine *engine, const gw_request *request,
     gw_float_mode_leave(host);
     GW_TRY(gw_bins_sort(&job.bins, engine, why));
     const size_t sorted = gw_bins_sorted_count(&job.bins);
+    job.bodies[sorted] = (gw_avoid_body){.x = 1000 * (float)GW_AVOID_MAX_POSITION};
+    if (job.heights)
+        job.heights[sorted] = 0;
     gw_workers_run(workers, sorted, COPY_GRAIN, gw_avoid_copy_loops[engine->set], &job);
     gw_workers_run(workers, sorted, STEER_GRAIN, gw_avoid_steer_loops[engine->set], &job);
     gw_workers_run(workers, agents->count, job.bins.chunk, gw_points_return_loops[engine->set],

@@ -14,7 +14,7 @@ typedef struct gw_avoid_surface {
                           avoid_walls *walls);
     const void *user;
     gw_view height;
-    float *heights; /* room for one for each agent; NULL if it is flat */
+    float *heights; /* room for one for each agent, and one more; NULL if it is flat */
     float headroom; /* agents meet only if their heights differ by less */
 } gw_avoid_surface;
 
@@ -29,24 +29,46 @@ typedef struct avoid_ground {
     uint32_t *entries;     /* segments, in order within a cell */
 } avoid_ground;
 
+/* Of the agents that pass the check. */
+typedef struct avoid_extents {
+    float narrowest, widest; /* radii */
+    float furthest;          /* that any looks from its centre */
+} avoid_extents;
+
+/* What the bins do not carry of an agent, gathered so that it is one read out of order. */
+typedef struct avoid_traits {
+    float radius, priority; /* these four end a gw_avoid_body */
+    uint32_t layers, index;
+    float wish[4]; /* its preferred velocity, top speed and acceleration */
+} avoid_traits;
+
 typedef struct gw_avoid_job {
     gw_bins bins; /* first, as the task that finds keys is handed only this */
     const gw_avoid_params *params;
     const gw_agents *agents;
     avoid_rules rules;
     avoid_ground ground;
-    float *extents;        /* by task of the check: its widest radius and furthest look */
-    uint8_t *sound;        /* by index: whether the agent passed the check */
-    gw_avoid_body *bodies; /* in the sorted order */
-    float *heights;        /* likewise; or NULL */
-    float headroom;        /* the surface's, with those */
+    avoid_extents *extents; /* by task of the check */
+    bool one_size;          /* all have the same radius */
+    uint16_t *failed;       /* by vector of indices: a bit for each agent that failed the check */
+    avoid_traits *traits;   /* by index, and a vector more */
+    gw_avoid_body *bodies;  /* in the sorted order, and then one out of all sight */
+    float *heights;         /* likewise; or NULL */
+    float headroom;         /* the surface's, with those */
 } gw_avoid_job;
 
 #define GW_AVOID_CHECK_GRAIN 4096
+#define GW_CACHED_AGENTS 16384 /* so few stay in the cache, and are not worth fetching ahead */
 
 static inline size_t gw_avoid_check_tasks(size_t agents)
 {
     return (agents + GW_AVOID_CHECK_GRAIN - 1) / GW_AVOID_CHECK_GRAIN;
+}
+
+/* Once an agent's body is copied, its wish takes the place of what the bins show. */
+static inline float *gw_avoid_wish_at(const gw_avoid_job *job, size_t place)
+{
+    return &job->bins.shown[4 * place];
 }
 
 /* The job's arrays follow the spatial hash's. Returns the bytes of both. */

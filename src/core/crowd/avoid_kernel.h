@@ -1,15 +1,17 @@
-/* Optimal reciprocal collision avoidance (van den Berg, Guy, Lin and Manocha 2011), an agent to a
- * lane. For each that is not deep in a pile (avoid_pile_kernel.h), a loop calls, in this order:
+/* A step of avoidance, an agent to a lane. For each that is not deep in a pile
+ * (avoid_pile_kernel.h), a loop calls, in this order:
  *
  *   avoid_begin
+ *   avoid_clear_nearest
  *   avoid_consider   for each agent in the bins around, by row, column and index
  *   avoid_add_wall   for each wall, and avoid_leave_wall
- *   avoid_touch      for each of the nearest
+ *   avoid_want
+ *   avoid_touch      for each of the nearest that is close
  *   avoid_make_room
- *   avoid_meet       for each of the nearest
+ *   avoid_meet       for each of the nearest, with its avoid_edge_of
  *   avoid_choose
  *   avoid_find_cut   for each agent around, and then avoid_cut: while any lane is crushed
- *   avoid_guard      for each of the nearest or, if any lane is crushed, for each agent around
+ *   avoid_guard      for each that is close or, if any lane is crushed, for each agent around
  *   avoid_finish
  *
  * A lane that has no use for a half-plane holds one that allows everything, and so changes no bit.
@@ -17,32 +19,15 @@
 #ifndef GW_CORE_CROWD_AVOID_KERNEL_H
 #define GW_CORE_CROWD_AVOID_KERNEL_H
 
-#include "core/crowd/avoid_guard_kernel.h"
+#include "core/crowd/avoid_cone_kernel.h"
 
 #define AVOID_FAR 0x1p100F
-#define AVOID_MARGIN 1.0625F   /* agents steer as if so much wider, to pass without the guard */
 #define AVOID_PRESSED 0.03125F /* of two radii: a gap to which only one that is parting closes */
 #define AVOID_ROOM 0.25F       /* likewise: that which is then made for it */
-#define AVOID_LEAN                                                                                 \
-    0x1p-40F /* of its way out, which such a one shows as a velocity even if it cannot move */
-#define AVOID_ROUNDS                                                                               \
-    8 /* of a linear program. The guard has the last word on one that needs more                   \
-       */
-#define AVOID_PARALLEL 1e-5F /* the sine of an angle between lines that is taken for 0 */
-/* Gaps are ranked by their first 20 bits, which leaves a loop room to pack a number beside them. */
+/* Of its way out: the velocity that such a one shows even if it cannot move. */
+#define AVOID_LEAN 0x1p-40F
+/* Ranks keep their first 20 bits, which leaves a loop room to pack a number beside them. */
 #define AVOID_RANK_BITS 0xFFFFF000U
-
-/* What agents see of each other. */
-typedef struct avoid_body {
-    lane x, y, vx, vy, radius;
-    lane priority; /* below 0 if it is immovable */
-    lane_int layers, index;
-} avoid_body;
-
-/* The velocities v with (x, y) . v <= limit. (x, y) has length 1. */
-typedef struct avoid_plane {
-    lane x, y, limit;
-} avoid_plane;
 
 typedef struct avoid_agent {
     /* The loop sets these. */
@@ -50,13 +35,15 @@ typedef struct avoid_agent {
     lane preferred[2], speed, acceleration;
 
     lane sight, rounding, slack;
-    lane ranks[AVOID_NEIGHBOURS];      /* of the nearest, in order; AVOID_FAR past the last */
+    lane seen, close; /* ranks. Below the second, the guard or a contact may need a neighbour */
+    lane ranks[AVOID_NEIGHBOURS];      /* of the nearest, in order; `seen` or more past the last */
     lane_int places[AVOID_NEIGHBOURS]; /* the loop's numbers for them */
     lane apart[2], depth;              /* the way out of what it overlaps, and how far */
+    lane_mask hindered;                /* ORCA does not allow what it wants */
     lane_mask crushed;                 /* the guard may need more than the nearest */
     avoid_plane planes[AVOID_WALLS + 2 * AVOID_NEIGHBOURS + AVOID_CUTS];
     uint32_t count, hard; /* the first `hard` planes are the guard's, and are never relaxed */
-    lane wanted[2], velocity[2];
+    lane wanted[2], veered[2], velocity[2];
     avoid_plane cut;
     lane excess; /* by which the velocity breaks `cut` */
     lane share;
@@ -65,13 +52,20 @@ typedef struct avoid_agent {
 /* Another agent, as this one finds it. */
 typedef struct avoid_pair {
     lane x, y; /* the direction to it; 0 if they are at one point */
-    lane distance, gap;
-    lane_mask seen;
+    lane gap;
 } avoid_pair;
 
-GW_INLINE lane_mask avoid_is_zero(lane_int bits)
+/* What a loop knows of all agents. It saves time, and changes no bit. */
+enum {
+    AVOID_ANY,
+    AVOID_ONE_SIZE,
+    AVOID_ONE_KIND /* and on one layer */
+};
+
+GW_INLINE lane_mask avoid_ignores(const avoid_body *self, const avoid_body *other)
 {
-    return lane_equal(lane_from_int(bits), lane_of(0));
+    return mask_or(avoid_same(self->layers & other->layers, lane_bits(lane_of(0))),
+                   avoid_same(self->index, other->index));
 }
 
 GW_INLINE avoid_pair avoid_pair_with(const avoid_agent *agent, const avoid_body *other)
@@ -79,18 +73,27 @@ GW_INLINE avoid_pair avoid_pair_with(const avoid_agent *agent, const avoid_body 
     const avoid_body *self = &agent->body;
     const lane x = other->x - self->x;
     const lane y = other->y - self->y;
+    const lane distance = avoid_length(x, y);
     avoid_pair pair;
-    pair.distance = avoid_length(x, y);
-    pair.gap = pair.distance - (self->radius + other->radius);
-    pair.seen = mask_and_not(lane_less(pair.gap, agent->sight),
-                             mask_or(avoid_is_zero(self->layers & other->layers),
-                                     avoid_is_zero(self->index ^ other->index)));
+    pair.gap = distance - (self->radius + other->radius);
     /* Any nearer, and the squares above have lost their precision. */
-    const lane_mask distinct = lane_less(lane_of((real)1e-15), pair.distance);
-    const lane inverse = lane_select(distinct, lane_of(1) / pair.distance, lane_of(0));
+    const lane_mask distinct = lane_less(lane_of((real)1e-15), distance);
+    const lane inverse = lane_select(distinct, lane_of(1) / distance, lane_of(0));
     pair.x = x * inverse;
     pair.y = y * inverse;
     return pair;
+}
+
+/* Ranks rise with the gap. They are the squared distance, less that at which they touch, of two
+ * agents of this size with this gap; so those that are of one size need no root. */
+GW_INLINE lane avoid_rank_of(const avoid_body *self, lane gap)
+{
+    return gap * (lane_abs(gap) + self->radius * (real)4);
+}
+
+GW_INLINE lane_mask avoid_is_idle(const avoid_agent *agent)
+{
+    return lane_equal(lane_abs(agent->preferred[0]) + lane_abs(agent->preferred[1]), lane_of(0));
 }
 
 GW_INLINE void avoid_begin(const avoid_rules *rules, avoid_agent *agent)
@@ -100,13 +103,15 @@ GW_INLINE void avoid_begin(const avoid_rules *rules, avoid_agent *agent)
     agent->slack = agent->speed * AVOID_SLACK;
     agent->rounding = (lane_abs(self->x) + lane_abs(self->y) + self->radius) * AVOID_ROUNDING +
                       agent->slack * (2 * rules->dt);
-    for (uint32_t k = 0; k < rules->neighbours; k++) {
-        agent->ranks[k] = lane_of(AVOID_FAR);
-        agent->places[k] = lane_bits(lane_of(0));
-    }
+    const lane close =
+        avoid_contact_gap(rules, self->radius, agent->speed) + agent->rounding * (real)2;
+    agent->seen = avoid_rank_of(self, agent->sight);
+    agent->close = avoid_rank_of(self, lane_min(agent->sight, close));
+    if (!rules->stand_firm) /* the room that it makes grows with the other's radius */
+        agent->close = lane_select(avoid_is_idle(agent), agent->seen, agent->close);
     agent->apart[0] = agent->apart[1] = agent->depth = agent->excess = lane_of(0);
     agent->cut.x = agent->cut.y = agent->cut.limit = lane_of(0);
-    agent->crushed = lane_less(lane_of(0), lane_of(0));
+    agent->hindered = agent->crushed = lane_less(lane_of(0), lane_of(0));
     agent->count = agent->hard = 0;
     agent->share = lane_of(1);
 }
@@ -116,19 +121,36 @@ GW_INLINE lane_int avoid_select_bits(lane_mask which, lane_int yes, lane_int no)
     return lane_bits(lane_select(which, lane_from_bits(yes), lane_from_bits(no)));
 }
 
-/* All that overlap are equal. One that is not seen has AVOID_FAR. */
-GW_INLINE lane avoid_rank(const avoid_agent *agent, const avoid_body *other)
+/* All that overlap are equal. */
+GW_INLINE lane avoid_rank(const avoid_body *self, const avoid_body *other, int known)
 {
-    const avoid_pair pair = avoid_pair_with(agent, other);
-    const lane coarse = lane_from_bits(lane_bits(lane_max(pair.gap, lane_of(0))) & AVOID_RANK_BITS);
-    return lane_select(pair.seen, coarse, lane_of(AVOID_FAR));
+    const lane x = other->x - self->x;
+    const lane y = other->y - self->y;
+    lane rank = avoid_dot(x, y, x, y) - self->radius * self->radius * (real)4;
+    if (known == AVOID_ANY)
+        rank =
+            lane_select(lane_equal(self->radius, other->radius), rank,
+                        avoid_rank_of(self, avoid_length(x, y) - (self->radius + other->radius)));
+    const lane_mask ignored = known == AVOID_ONE_KIND ? avoid_same(self->index, other->index)
+                                                      : avoid_ignores(self, other);
+    const lane least = avoid_only_if(ignored, lane_of(AVOID_FAR));
+    return lane_from_bits(lane_bits(avoid_raise(least, rank)) & AVOID_RANK_BITS);
+}
+
+/* Comes before the first avoid_consider. */
+GW_INLINE void avoid_clear_nearest(const avoid_rules *rules, avoid_agent *agent)
+{
+    for (uint32_t k = 0; k < rules->neighbours; k++) {
+        agent->ranks[k] = agent->seen;
+        agent->places[k] = lane_bits(lane_of(0));
+    }
 }
 
 /* Keeps the nearest by rank. Of equals, the first stays ahead. */
 GW_INLINE void avoid_consider(const avoid_rules *rules, avoid_agent *agent, const avoid_body *other,
                               lane_int place)
 {
-    const lane rank = avoid_rank(agent, other);
+    const lane rank = avoid_rank(&agent->body, other, AVOID_ANY);
     uint32_t k = rules->neighbours - 1;
     lane_mask ahead = lane_less(rank, agent->ranks[k]);
     if (!mask_bits(ahead))
@@ -146,17 +168,25 @@ GW_INLINE void avoid_consider(const avoid_rules *rules, avoid_agent *agent, cons
 
 GW_INLINE lane_mask avoid_has_neighbour(const avoid_agent *agent, uint32_t k)
 {
-    return lane_less(agent->ranks[k], lane_of(AVOID_FAR));
+    return lane_less(agent->ranks[k], agent->seen);
 }
 
+GW_INLINE lane_mask avoid_is_close(const avoid_agent *agent, uint32_t k)
+{
+    return lane_less(agent->ranks[k], agent->close);
+}
+
+/* The direction must be finite in every lane. */
 GW_INLINE void avoid_add_plane(avoid_agent *agent, lane_mask which, lane x, lane y, lane limit)
 {
     which = mask_and(which, lane_less(limit, agent->speed));
+#ifndef GW_VECTOR_BYTES /* nearly always some lane wants it, and the test is slow to come */
     if (!mask_bits(which))
         return;
+#endif
     avoid_plane *plane = &agent->planes[agent->count++];
-    plane->x = lane_select(which, x, lane_of(0));
-    plane->y = lane_select(which, y, lane_of(0));
+    plane->x = x;
+    plane->y = y;
     plane->limit = lane_select(which, limit, lane_of(AVOID_FAR));
 }
 
@@ -196,7 +226,7 @@ GW_INLINE lane avoid_room(const avoid_rules *rules, const avoid_agent *agent, la
 GW_INLINE void avoid_touch(const avoid_rules *rules, avoid_agent *agent, uint32_t k,
                            const avoid_pair *pair)
 {
-    const lane_mask there = avoid_has_neighbour(agent, k);
+    const lane_mask there = avoid_is_close(agent, k);
     const lane room = avoid_room(rules, agent, pair->gap, 2);
     avoid_add_plane(agent, there, pair->x, pair->y, room);
     agent->hard = agent->count;
@@ -223,8 +253,7 @@ GW_INLINE void avoid_make_room(const avoid_rules *rules, avoid_agent *agent, uin
                                const avoid_body *others, const avoid_pair *pairs)
 {
     const avoid_body *self = &agent->body;
-    const lane_mask idle =
-        lane_equal(lane_abs(agent->preferred[0]) + lane_abs(agent->preferred[1]), lane_of(0));
+    const lane_mask idle = avoid_is_idle(agent);
     for (uint32_t k = 0; k < count && !rules->stand_firm && mask_bits(idle); k++) {
         const avoid_pair *pair = &pairs[k];
         const lane width = self->radius + others[k].radius;
@@ -232,52 +261,11 @@ GW_INLINE void avoid_make_room(const avoid_rules *rules, avoid_agent *agent, uin
             lane_less(avoid_dot(pair->x, pair->y, self->vx, self->vy), lane_of(0));
         const lane room = width * lane_select(yields, lane_of(AVOID_ROOM), lane_of(AVOID_PRESSED));
         const lane_mask pressed = mask_and(
-            mask_and(avoid_has_neighbour(agent, k),
+            mask_and(avoid_is_close(agent, k),
                      lane_less(pair->gap, room + agent->rounding * (real)2)),
             lane_less(avoid_dot(pair->x, pair->y, others[k].vx, others[k].vy), lane_of(0)));
         avoid_note_overlap(agent, mask_and(idle, pressed), pair->x, pair->y, width * AVOID_ROOM);
     }
-}
-
-/* Adds ORCA's half-plane for neighbour k. The relative velocities that collide within the horizon
- * are a cone with a round tip, and `spare` is how far outside it the present one lies. */
-GW_INLINE void avoid_meet(const avoid_rules *rules, avoid_agent *agent, uint32_t k,
-                          const avoid_body *other, const avoid_pair *pair)
-{
-    const avoid_body *self = &agent->body;
-    /* One that is parting heeds only the guard. */
-    const lane_mask there =
-        mask_and(avoid_has_neighbour(agent, k), lane_equal(agent->depth, lane_of(0)));
-    /* The margin never pushes, so a crowd at rest stays so. */
-    const lane radius = lane_min((self->radius + other->radius) * AVOID_MARGIN, pair->distance);
-    const lane sine = radius / lane_max(pair->distance, lane_of((real)1e-15));
-    const lane cosine = lane_sqrt(lane_of(1) - sine * sine);
-    const lane vx = self->vx - other->vx;
-    const lane vy = self->vy - other->vy;
-    const lane tip = pair->distance * rules->per_horizon;
-    const lane wx = vx - pair->x * tip;
-    const lane wy = vy - pair->y * tip;
-    const lane from_tip = avoid_length(wx, wy);
-    const lane_mask round =
-        lane_less(avoid_dot(wx, wy, pair->x, pair->y) + sine * from_tip, lane_of((real)-1e-15));
-
-    const lane_mask left = lane_less(pair->y * wx, pair->x * wy);
-    const lane side = lane_select(left, cosine, lane_of(0) - cosine);
-    const lane inward = lane_of(-1) / lane_max(from_tip, lane_of((real)1e-15));
-    const lane x = lane_select(round, wx * inward, pair->x * sine + pair->y * side);
-    const lane y = lane_select(round, wy * inward, pair->y * sine - pair->x * side);
-    const lane spare = lane_select(round, from_tip - radius * rules->per_horizon,
-                                   lane_of(0) - avoid_dot(x, y, vx, vy));
-
-    /* The higher priority swerves less, and has more of any room. */
-    const lane_mask swerves = lane_less(spare, lane_of(0));
-    const lane both = lane_max(self->priority + other->priority, lane_of(0));
-    const lane part = lane_select(swerves, other->priority, self->priority) /
-                      lane_max(both, lane_of((real)1e-15));
-    const lane shared =
-        lane_select(lane_less(both, lane_of((real)1e-15)), lane_of((real)0.5), part);
-    const lane share = lane_select(lane_less(other->priority, lane_of(0)), lane_of(1), shared);
-    avoid_add_plane(agent, there, x, y, avoid_dot(x, y, self->vx, self->vy) + share * spare);
 }
 
 GW_INLINE void avoid_bound(lane *vector, lane most)
@@ -289,102 +277,51 @@ GW_INLINE void avoid_bound(lane *vector, lane most)
     vector[1] *= scale;
 }
 
-GW_INLINE lane_mask avoid_breaks(const avoid_agent *agent, const avoid_plane *plane, const lane *v)
-{
-    return lane_less(plane->limit + agent->slack * (real)0.25,
-                     avoid_dot(plane->x, plane->y, v[0], v[1]));
-}
-
-/* The half-plane that a velocity breaks most; of equals, the first. Returns by how much. */
-GW_INLINE lane avoid_worst(const avoid_agent *agent, uint32_t count, const lane *v,
-                           avoid_plane *worst)
-{
-    lane most = lane_of(0);
-    worst->x = worst->y = worst->limit = lane_of(0);
-    for (uint32_t i = 0; i < count; i++) {
-        const avoid_plane *plane = &agent->planes[i];
-        const lane excess = avoid_dot(plane->x, plane->y, v[0], v[1]) - plane->limit;
-        const lane_mask worse = lane_less(most, excess);
-        most = lane_max(most, excess);
-        worst->x = lane_select(worse, plane->x, worst->x);
-        worst->y = lane_select(worse, plane->y, worst->y);
-        worst->limit = lane_select(worse, plane->limit, worst->limit);
-    }
-    return most;
-}
-
-/* In the lanes `which`, finds the velocity nearest to `wanted` within the top speed and the first
- * `count` half-planes. It adds one at a time (Seidel 1991), and each lane takes that which it
- * breaks most, so a few rounds do for all. Returns the lanes that have none. */
-GW_INLINE lane_mask avoid_solve(avoid_agent *agent, uint32_t count, lane_mask which)
-{
-    lane v[2] = {lane_select(which, agent->wanted[0], agent->velocity[0]),
-                 lane_select(which, agent->wanted[1], agent->velocity[1])};
-    lane_mask failed = lane_less(lane_of(0), lane_of(0));
-    avoid_plane lines[AVOID_ROUNDS];
-    for (uint32_t i = 0; i < AVOID_ROUNDS; i++) {
-        avoid_plane line;
-        which = mask_and(which,
-                         lane_less(agent->slack * (real)0.25, avoid_worst(agent, count, v, &line)));
-        if (!mask_bits(which))
-            break;
-        lines[i] = line;
-        /* The answer is on this line, at limit * (x, y) + t * (-y, x). */
-        const lane chord = agent->speed * agent->speed - line.limit * line.limit;
-        lane_mask none = lane_less(chord, lane_of(0));
-        lane most = lane_sqrt(lane_max(chord, lane_of(0)));
-        lane least = lane_of(0) - most;
-        for (uint32_t j = 0; j < i; j++) {
-            const avoid_plane *earlier = &lines[j];
-            const lane slope = earlier->y * line.x - earlier->x * line.y;
-            const lane room =
-                earlier->limit - line.limit * avoid_dot(earlier->x, earlier->y, line.x, line.y);
-            const lane_mask rises = lane_less(lane_of(AVOID_PARALLEL), slope);
-            const lane_mask falls = lane_less(slope, lane_of(-AVOID_PARALLEL));
-            const lane t = room / slope;
-            most = lane_select(rises, lane_min(most, t), most);
-            least = lane_select(falls, lane_max(least, t), least);
-            none = mask_or(none, mask_and_not(lane_less(room + agent->slack, lane_of(0)),
-                                              mask_or(rises, falls)));
-        }
-        failed = mask_or(failed, mask_and(which, mask_or(none, lane_less(most, least))));
-        const lane nearest = agent->wanted[1] * line.x - agent->wanted[0] * line.y;
-        const lane t = lane_min(lane_max(lane_min(nearest, most), least), agent->speed);
-        v[0] = lane_select(which, line.limit * line.x - t * line.y, v[0]);
-        v[1] = lane_select(which, line.limit * line.y + t * line.x, v[1]);
-        which = mask_and_not(which, failed);
-    }
-    agent->velocity[0] = v[0];
-    agent->velocity[1] = v[1];
-    return failed;
-}
-
-/* One that another hinders bears to its right, and more as it makes less way. */
-GW_INLINE void avoid_keep_right(const avoid_rules *rules, avoid_agent *agent)
+/* One that another hinders will bear to its right, and more as it makes less way. */
+GW_INLINE void avoid_want(const avoid_rules *rules, avoid_agent *agent)
 {
     lane *wanted = agent->wanted;
-    lane_mask hindered = lane_less(lane_of(0), lane_of(0));
-    for (uint32_t i = agent->hard; i < agent->count; i++)
-        hindered = mask_or(hindered, avoid_breaks(agent, &agent->planes[i], wanted));
+    wanted[0] = agent->preferred[0];
+    wanted[1] = agent->preferred[1];
+    avoid_bound(wanted, agent->speed);
     const lane squared = avoid_dot(wanted[0], wanted[1], wanted[0], wanted[1]);
     const lane made = avoid_dot(wanted[0], wanted[1], agent->body.vx, agent->body.vy) /
                       lane_max(squared, lane_of((real)1e-20));
     const lane turn =
         (lane_of((real)0.5) - lane_clamp(made, 0, 1) * (real)0.45) * rules->keep_right;
     const lane cosine = lane_of(1) / lane_sqrt(lane_of(1) + turn * turn);
-    const lane x = (wanted[0] + wanted[1] * turn) * cosine;
-    const lane y = (wanted[1] - wanted[0] * turn) * cosine;
-    wanted[0] = lane_select(hindered, x, wanted[0]);
-    wanted[1] = lane_select(hindered, y, wanted[1]);
+    agent->veered[0] = (wanted[0] + wanted[1] * turn) * cosine;
+    agent->veered[1] = (wanted[1] - wanted[0] * turn) * cosine;
+}
+
+/* Adds ORCA's half-plane for neighbour k. */
+GW_INLINE void avoid_meet(const avoid_rules *rules, avoid_agent *agent, uint32_t k,
+                          const avoid_body *other, const avoid_edge *edge)
+{
+    const avoid_body *self = &agent->body;
+    /* One that is parting heeds only the guard. */
+    const lane_mask there =
+        mask_and(avoid_has_neighbour(agent, k), lane_equal(agent->depth, lane_of(0)));
+    const avoid_plane plane = avoid_plane_on(rules, self, other, edge);
+    const lane approach = avoid_dot(plane.x, plane.y, agent->wanted[0], agent->wanted[1]);
+    const lane_mask broken = lane_less(plane.limit, approach - agent->slack * (real)0.25);
+    agent->hindered = mask_or(agent->hindered, mask_and(there, broken));
+    avoid_add_plane(agent, there, plane.x, plane.y, plane.limit);
+}
+
+GW_INLINE lane_mask avoid_solve(avoid_agent *agent, lane_mask which)
+{
+    return avoid_nearest_allowed(agent->planes, agent->count, agent->speed, agent->wanted, which,
+                                 agent->velocity);
 }
 
 /* One that overlaps anything wants, before all else, to be out within the step. */
 GW_INLINE void avoid_part(const avoid_rules *rules, avoid_agent *agent)
 {
+    if (!GW_UNLIKELY(mask_bits(lane_less(lane_of(0), agent->depth))))
+        return;
     const lane length = avoid_length(agent->apart[0], agent->apart[1]);
     const lane_mask inside = lane_less(lane_of((real)1e-15), length);
-    if (!GW_UNLIKELY(mask_bits(inside)))
-        return;
     const lane x = agent->apart[0] / lane_select(inside, length, lane_of(1));
     const lane y = agent->apart[1] / lane_select(inside, length, lane_of(1));
     const lane needed = lane_min(lane_min(agent->depth, length) * rules->per_dt, agent->speed);
@@ -398,44 +335,51 @@ GW_INLINE void avoid_part(const avoid_rules *rules, avoid_agent *agent)
 
 GW_INLINE void avoid_choose(const avoid_rules *rules, avoid_agent *agent)
 {
-    agent->velocity[0] = agent->wanted[0] = agent->preferred[0];
-    agent->velocity[1] = agent->wanted[1] = agent->preferred[1];
-    avoid_bound(agent->wanted, agent->speed);
-    avoid_keep_right(rules, agent);
+    for (int axis = 0; axis < 2; axis++)
+        agent->velocity[axis] = agent->wanted[axis] =
+            lane_select(agent->hindered, agent->veered[axis], agent->wanted[axis]);
     avoid_part(rules, agent);
-    const lane_mask failed = avoid_solve(agent, agent->count, lane_equal(lane_of(0), lane_of(0)));
+    const lane_mask failed = avoid_solve(agent, lane_equal(lane_of(0), lane_of(0)));
     /* Where ORCA leaves no velocity, its half-planes give way until each allows standing still. */
     if (mask_bits(failed)) {
         for (uint32_t i = agent->hard; i < agent->count; i++)
             agent->planes[i].limit = lane_max(agent->planes[i].limit, lane_of(0));
-        avoid_solve(agent, agent->count, failed);
+        avoid_solve(agent, failed);
     }
     agent->count = agent->hard;
 
-    lane change[2] = {agent->velocity[0] - agent->body.vx, agent->velocity[1] - agent->body.vy};
-    const lane most = agent->acceleration * rules->dt;
-    const lane_mask limited =
-        mask_and(lane_less(lane_of(0), most), lane_less(most, avoid_length(change[0], change[1])));
     agent->wanted[0] = agent->velocity[0];
     agent->wanted[1] = agent->velocity[1];
+    const lane most = agent->acceleration * rules->dt;
+    lane_mask limited = lane_less(lane_of(0), most);
     if (!mask_bits(limited))
         return;
+    lane change[2] = {agent->velocity[0] - agent->body.vx, agent->velocity[1] - agent->body.vy};
+    limited = mask_and(limited, lane_less(most, avoid_length(change[0], change[1])));
     avoid_bound(change, most);
     lane gradual[2] = {agent->body.vx + change[0], agent->body.vy + change[1]};
     avoid_bound(gradual, agent->speed);
     agent->wanted[0] = lane_select(limited, gradual[0], agent->wanted[0]);
     agent->wanted[1] = lane_select(limited, gradual[1], agent->wanted[1]);
-    avoid_solve(agent, agent->count, limited);
+    avoid_solve(agent, limited);
+}
+
+/* The lanes whose guard must heed any candidate that they see, and do see this one. */
+GW_INLINE lane_mask avoid_is_crushed_by(const avoid_agent *agent, const avoid_body *other,
+                                        const avoid_pair *pair)
+{
+    return mask_and_not(mask_and(agent->crushed, lane_less(pair->gap, agent->sight)),
+                        avoid_ignores(&agent->body, other));
 }
 
 /* Looks for the half-plane of the guard that the velocity breaks most. */
-GW_INLINE void avoid_find_cut(const avoid_rules *rules, avoid_agent *agent, const avoid_pair *pair)
+GW_INLINE void avoid_find_cut(const avoid_rules *rules, avoid_agent *agent, lane_mask which,
+                              const avoid_pair *pair)
 {
     const lane room = avoid_room(rules, agent, pair->gap, 2);
     const lane excess =
         avoid_dot(pair->x, pair->y, agent->velocity[0], agent->velocity[1]) - room - agent->slack;
-    const lane_mask worse =
-        mask_and(mask_and(pair->seen, agent->crushed), lane_less(agent->excess, excess));
+    const lane_mask worse = mask_and(which, lane_less(agent->excess, excess));
     agent->excess = lane_select(worse, excess, agent->excess);
     agent->cut.x = lane_select(worse, pair->x, agent->cut.x);
     agent->cut.y = lane_select(worse, pair->y, agent->cut.y);
@@ -447,7 +391,7 @@ GW_INLINE uint32_t avoid_cut(avoid_agent *agent)
 {
     const lane_mask found = lane_less(lane_of(0), agent->excess);
     avoid_add_plane(agent, found, agent->cut.x, agent->cut.y, agent->cut.limit);
-    avoid_solve(agent, agent->count, found);
+    avoid_solve(agent, found);
     agent->excess = lane_of(0);
     return mask_bits(found);
 }

@@ -1,11 +1,6 @@
-/* Steers a group of agents, one to a lane. Those that are next to each other in the sorted order
- * share nearly all their candidates, so they make a group. */
-#include "core/crowd/avoid_job.h"
-#include "core/crowd/avoid_nearest.h"
+/* Steers a group of agents at a time. */
+#include "core/crowd/avoid_group.h"
 #include "core/map/map.h"
-#include "core/simd/rows.h"
-
-#include "core/crowd/avoid_kernel.h"
 
 #include <math.h>
 
@@ -26,184 +21,67 @@ GW_INLINE gw_avoid_body avoid_body_at(avoid_sorted sorted, uint32_t place)
 
 #include "core/crowd/avoid_pile_kernel.h"
 
-#define MOST_NUMBERED 1024 /* candidates; a number fits below AVOID_RANK_BITS */
-
-typedef struct group {
-    size_t count;
-    uint32_t places[LANES]; /* the lanes past `count` repeat the first, and are not written */
-    gw_cell_range ranges[GW_MOST_RANGES];
-    const gw_cell_range *ranges_end;
-    uint32_t wall_count, more_walls; /* the most in a lane, and a bit for each with too many */
-    real walls[AVOID_WALLS][3][LANES];
-    avoid_body others[AVOID_NEIGHBOURS];
-    avoid_pair pairs[AVOID_NEIGHBOURS];
-    uint32_t other_count;
-    uint32_t numbered[MOST_NUMBERED]; /* the candidates' places */
-    lane height;
-    avoid_agent agent;
-    lane keys[MOST_NUMBERED + NEAREST_KEPT];
-} group;
-
-GW_INLINE lane_int word_in_all(uint32_t value)
-{
-    return lane_bits(lane_of(0)) + value;
-}
-
-GW_INLINE avoid_body body_in_all(const gw_avoid_body *one)
-{
-    const avoid_body body = {lane_of(one->x),          lane_of(one->y),
-                             lane_of(one->vx),         lane_of(one->vy),
-                             lane_of(one->radius),     lane_of(one->priority),
-                             word_in_all(one->layers), word_in_all(one->index)};
-    return body;
-}
-
-GW_INLINE avoid_body candidate_at(const gw_avoid_job *job, const group *ours, uint32_t place)
-{
-    avoid_body other = body_in_all(&job->bodies[place]);
-    if (GW_UNLIKELY(job->heights != NULL))
-        other.layers = avoid_select_bits(
-            lane_less(lane_abs(ours->height - job->heights[place]), lane_of(job->headroom)),
-            other.layers, word_in_all(0));
-    return other;
-}
-
-GW_INLINE void gather_bodies(gw_avoid_body *bodies, const uint32_t *places, avoid_body *body)
-{
-    float *rows[LANES];
-    GW_UNROLL
-    for (size_t k = 0; k < LANES; k++)
-        rows[k] = (float *)(void *)&bodies[places[k]];
-    lane words[8];
-    lane_load_rows(rows, 0, words);
-    lane_load_rows(rows, 4, words + 4);
-    const avoid_body gathered = {
-        words[0],           words[1], words[2], words[3], words[4], words[5], lane_bits(words[6]),
-        lane_bits(words[7])};
-    *body = gathered;
-}
-
-GW_INLINE lane read_own(gw_view view, const uint32_t *indices, real usual)
-{
-    if (!view.data)
-        return lane_of(usual);
-    real values[LANES];
-    for (size_t k = 0; k < LANES; k++)
-        values[k] = gw_view_float(view, indices[k]);
-    return lane_load(values);
-}
-
 /* Where an agent's new position and velocity wait for gw_points_return. */
 GW_INLINE float *staged_at(const gw_avoid_job *job, size_t place)
 {
     return &job->bins.staged[4 * (size_t)job->bins.sources[place]];
 }
 
-/* The caller's order is not the sorted one, so in a large crowd each of these misses the cache. */
-GW_INLINE void fetch_ahead(const gw_avoid_job *job, size_t first, size_t end)
+/* For the next group. The caller's order is not the sorted one, so in a large crowd each of these
+ * misses the cache. */
+GW_INLINE void fetch_ahead(const gw_avoid_job *job, size_t first)
 {
-    const gw_agents *agents = job->agents;
-    for (size_t place = first; place < end; place++) {
-        const size_t i = job->bodies[place].index;
+    const gw_vector_view view = job->agents->contacts;
+    GW_PREFETCH(&job->bins.tags[job->bins.sources[first]]);
+    GW_PREFETCH(&job->bins.tags[job->bins.sources[first + LANES - 1]]);
+    for (size_t place = first; place < first + LANES; place++) {
         GW_PREFETCH(staged_at(job, place));
-        for (int axis = 0; axis < 2; axis++)
-            GW_PREFETCH(view_at(agents->preferred[axis], i));
-        if (agents->contacts.data) {
-            const char *first_contact = (char *)agents->contacts.data + i * agents->contacts.stride;
-            GW_PREFETCH(first_contact);
-            GW_PREFETCH(first_contact + (GW_AVOID_CONTACTS - 1) * agents->contacts.element_stride);
+        if (view.data) {
+            const char *contacts = (char *)view.data + job->bodies[place].index * view.stride;
+            GW_PREFETCH(contacts);
+            GW_PREFETCH(contacts + (GW_AVOID_CONTACTS - 1) * view.element_stride);
         }
-        if (agents->acceleration.data)
-            GW_PREFETCH(view_at(agents->acceleration, i));
     }
 }
 
 GW_INLINE void load(const gw_avoid_job *job, group *ours)
 {
     avoid_agent *agent = &ours->agent;
-    uint32_t indices[LANES];
-    for (size_t k = 0; k < LANES; k++) {
-        ours->places[k] = ours->places[k < ours->count ? k : 0];
-        indices[k] = job->bodies[ours->places[k]].index;
-    }
-    gather_bodies(job->bodies, ours->places, &agent->body);
-    agent->preferred[0] = read_own(job->agents->preferred[0], indices, 0);
-    agent->preferred[1] = read_own(job->agents->preferred[1], indices, 0);
-    agent->speed = read_own(job->agents->max_speed, indices, job->params->max_speed);
-    agent->acceleration = read_own(job->agents->acceleration, indices, 0);
-    if (mask_bits(avoid_is_zero(agent->body.layers)) == ALL_LANES) /* they meet nobody */
+    float *rows[LANES];
+    GW_UNROLL
+    for (size_t k = 0; k < LANES; k++)
+        rows[k] = gw_avoid_wish_at(job, ours->places[k]);
+    lane wish[4];
+    lane_load_rows(rows, 0, wish);
+    agent->preferred[0] = wish[0];
+    agent->preferred[1] = wish[1];
+    agent->speed = wish[2];
+    agent->acceleration = wish[3];
+    GW_UNROLL
+    for (size_t k = 0; k < LANES; k++)
+        rows[k] = &job->bodies[ours->places[k]].x;
+    gather_bodies(rows, &agent->body);
+    if (mask_bits(avoid_same(agent->body.layers, word_in_all(0))) ==
+        ALL_LANES) /* they meet nobody */
         ours->ranges_end = ours->ranges;
-    if (job->heights)
-        ours->height = read_own(job->ground.surface->height, indices, 0);
+    for (size_t k = 0; job->heights && k < LANES; k++)
+        LANE_SET(ours->height, k, job->heights[ours->places[k]]);
     avoid_begin(&job->rules, agent);
 }
 
-/* What avoid_consider does, with each candidate's number packed below its rank. The two then move
- * together, by a minimum and a maximum, and there is no branch. */
-GW_INLINE void rank_numbered(const gw_avoid_job *job, group *ours)
+/* Adds the half-planes of the nearest: the guard's, and then ORCA's. */
+GW_INLINE void meet_nearest(const avoid_rules *rules, group *ours)
 {
     avoid_agent *agent = &ours->agent;
-    const uint32_t normal = 1U << REAL_FRACTION_BITS; /* added, so that no key is subnormal */
-    lane_int number = word_in_all(normal);
-    const lane far = lane_from_bits(lane_bits(lane_of(AVOID_FAR)) + number);
-    size_t count = 0;
-    ours->numbered[0] = 0;
-    for (const gw_cell_range *range = ours->ranges; range < ours->ranges_end; range++) {
-        for (uint32_t place = range->first, end = range->end; place < end; place++, count++) {
-            const avoid_body other = candidate_at(job, ours, place);
-            ours->keys[count] = lane_from_bits(lane_bits(avoid_rank(agent, &other)) + number);
-            ours->numbered[count] = place;
-            number += 1U;
-        }
-    }
-    lane kept[NEAREST_KEPT];
-    GW_UNROLL
-    for (size_t k = 0; k < NEAREST_KEPT; k++)
-        kept[k] = ours->keys[count + k] = far;
-    for (size_t first = 0; first < count; first += NEAREST_BATCH)
-        nearest_take(kept, &ours->keys[first]);
-    GW_UNROLL
-    for (size_t k = 0; k < NEAREST_KEPT; k++) {
-        agent->ranks[k] = lane_from_bits((lane_bits(kept[k]) - normal) & AVOID_RANK_BITS);
-        agent->places[k] = lane_bits(kept[k]) & ~AVOID_RANK_BITS;
-    }
-}
-
-/* Returns whether the agent's places are numbers in `numbered`. */
-static GW_NOINLINE bool rank_candidates(const gw_avoid_job *job, group *ours)
-{
-    size_t candidates = 0;
-    for (const gw_cell_range *range = ours->ranges; range < ours->ranges_end; range++)
-        candidates += range->end - range->first;
-    if (candidates <= MOST_NUMBERED && job->rules.neighbours <= NEAREST_KEPT) {
-        rank_numbered(job, ours);
-        return true;
-    }
-    for (const gw_cell_range *range = ours->ranges; range < ours->ranges_end; range++) {
-        for (uint32_t place = range->first; place < range->end; place++) {
-            const avoid_body other = candidate_at(job, ours, place);
-            avoid_consider(&job->rules, &ours->agent, &other, word_in_all(place));
-        }
-    }
-    return false;
-}
-
-GW_INLINE void find_nearest(const gw_avoid_job *job, group *ours)
-{
-    avoid_agent *agent = &ours->agent;
-    const bool numbered = rank_candidates(job, ours);
     uint32_t k = 0;
-    for (; k < job->rules.neighbours && mask_bits(avoid_has_neighbour(agent, k)); k++) {
-        uint32_t places[LANES];
-        memcpy(places, &agent->places[k], sizeof places);
-        GW_UNROLL
-        for (size_t i = 0; i < LANES; i++)
-            places[i] = numbered ? ours->numbered[places[i]] : places[i];
-        gather_bodies(job->bodies, places, &ours->others[k]);
-    }
-    ours->other_count = k;
-    for (k = 0; k < ours->other_count; k++) /* apart, so that many roots are under way at once */
+    for (; k < ours->other_count && mask_bits(avoid_is_close(agent, k)); k++) {
         ours->pairs[k] = avoid_pair_with(agent, &ours->others[k]);
+        avoid_touch(rules, agent, k, &ours->pairs[k]);
+    }
+    ours->close_count = k;
+    avoid_make_room(rules, agent, ours->close_count, ours->others, ours->pairs);
+    for (k = 0; k < ours->other_count; k++)
+        avoid_meet(rules, agent, k, &ours->others[k], &ours->edges[k]);
 }
 
 GW_INLINE void look_at_walls(const gw_avoid_job *job, const group *ours, size_t k,
@@ -291,10 +169,11 @@ static GW_NOINLINE void look_again(const gw_avoid_job *job, group *ours, bool gu
         for (uint32_t place = range->first; place < range->end; place++) {
             const avoid_body other = candidate_at(job, ours, place);
             const avoid_pair pair = avoid_pair_with(agent, &other);
+            const lane_mask which = avoid_is_crushed_by(agent, &other, &pair);
             if (guarding)
-                avoid_guard(&job->rules, agent, mask_and(pair.seen, agent->crushed), &pair);
+                avoid_guard(&job->rules, agent, which, &pair);
             else
-                avoid_find_cut(&job->rules, agent, &pair);
+                avoid_find_cut(&job->rules, agent, which, &pair);
         }
     }
 }
@@ -311,8 +190,8 @@ GW_INLINE void guard(const gw_avoid_job *job, group *ours)
         }
         look_again(job, ours, true);
     }
-    for (uint32_t k = 0; k < ours->other_count; k++)
-        avoid_guard(rules, agent, avoid_has_neighbour(agent, k), &ours->pairs[k]);
+    for (uint32_t k = 0; k < ours->close_count; k++)
+        avoid_guard(rules, agent, avoid_is_close(agent, k), &ours->pairs[k]);
     for (uint32_t w = 0; w < ours->wall_count; w++)
         avoid_guard_wall(rules, agent, lane_load(ours->walls[w][0]), lane_load(ours->walls[w][1]),
                          lane_load(ours->walls[w][2]));
@@ -338,8 +217,8 @@ GW_INLINE void store_contacts(const gw_avoid_job *job, const group *ours)
     lane_mask touches = lane_equal(near, near);
     for (uint32_t c = 0; c < GW_AVOID_CONTACTS; c++) {
         lane_int found = word_in_all(GW_NO_AGENT);
-        if (c < ours->other_count) {
-            touches = mask_and(mask_and(touches, avoid_has_neighbour(agent, c)),
+        if (c < ours->close_count) {
+            touches = mask_and(mask_and(touches, avoid_is_close(agent, c)),
                                lane_less(ours->pairs[c].gap, near));
             found = avoid_select_bits(touches, ours->others[c].index, found);
         }
@@ -347,6 +226,7 @@ GW_INLINE void store_contacts(const gw_avoid_job *job, const group *ours)
     }
     for (size_t k = 0; k < ours->count; k++) {
         char *to = (char *)view.data + job->bodies[ours->places[k]].index * view.stride;
+        GW_UNROLL
         for (size_t c = 0; c < GW_AVOID_CONTACTS; c++)
             gw_copy_word(to + c * view.element_stride, &contacts[c][k]);
     }
@@ -406,6 +286,8 @@ GW_INLINE size_t enlist(const gw_avoid_job *job, group *ours, size_t place, size
     for (end = GW_MIN(end, span.end); place < end && count < LANES; place++)
         if (!GW_UNLIKELY(may_hold) || !hold(job, (uint32_t)place))
             ours->places[count++] = (uint32_t)place;
+    for (size_t k = count; count && k < LANES; k++)
+        ours->places[k] = ours->places[0];
     ours->count = count;
     ours->ranges_end = gw_bins_around(bins, 2, first_key, last_key, ours->ranges);
     return place;
@@ -425,15 +307,13 @@ void GW_IN_SET(gw_avoid_steer)(const void *data, size_t first, size_t end, gw_wo
         ours->wall_count = ours->more_walls = 0;
 
         load(job, ours);
-        fetch_ahead(job, first, GW_MIN(first + LANES, end));
-        find_nearest(job, ours);
+        if (job->bins.count > GW_CACHED_AGENTS && first + LANES <= end)
+            fetch_ahead(job, first);
         if (job->params->map || job->params->segment_count || job->ground.surface)
             find_walls(job, ours);
-        for (uint32_t k = 0; k < ours->other_count; k++)
-            avoid_touch(rules, agent, k, &ours->pairs[k]);
-        avoid_make_room(rules, agent, ours->other_count, ours->others, ours->pairs);
-        for (uint32_t k = 0; k < ours->other_count; k++)
-            avoid_meet(rules, agent, k, &ours->others[k], &ours->pairs[k]);
+        avoid_want(rules, agent);
+        find_nearest(job, ours);
+        meet_nearest(rules, ours);
         avoid_choose(rules, agent);
         guard(job, ours);
         avoid_finish(rules, agent);

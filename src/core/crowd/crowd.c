@@ -16,7 +16,10 @@ static void lay_out(gw_crowd *crowd, gw_bump *bump)
     crowd->walkers = gw_bump_alloc(bump, capacity, sizeof *crowd->walkers);
     crowd->routes = gw_bump_alloc(bump, crowd->desc.map ? capacity : 0, sizeof *crowd->routes);
     crowd->intents = gw_bump_alloc(bump, capacity, sizeof *crowd->intents);
+    crowd->passages = gw_bump_alloc(bump, capacity, sizeof *crowd->passages);
+    crowd->news = gw_bump_alloc(bump, capacity, sizeof *crowd->news);
     crowd->groups = gw_bump_alloc(bump, capacity, sizeof *crowd->groups);
+    crowd->placed = gw_bump_alloc(bump, capacity, sizeof *crowd->placed);
     crowd->table = gw_bump_alloc(bump, 2 * capacity, sizeof *crowd->table);
     crowd->places = gw_bump_alloc(bump, 2 * capacity, sizeof *crowd->places);
     crowd->heap = gw_heap_lay_out(bump, (uint32_t)capacity);
@@ -25,7 +28,8 @@ static void lay_out(gw_crowd *crowd, gw_bump *bump)
         gw_bump_alloc(bump, crowd->desc.map ? capacity : 0, sizeof *crowd->crossings);
     crowd->footings =
         gw_bump_alloc(bump, crowd->ground.mesh ? capacity : 0, sizeof *crowd->footings);
-    crowd->heights = gw_bump_alloc(bump, crowd->ground.mesh ? capacity : 0, sizeof *crowd->heights);
+    crowd->heights =
+        gw_bump_alloc(bump, crowd->ground.mesh ? capacity + 1 : 0, sizeof *crowd->heights);
 }
 
 static gw_status import_desc(gw_crowd_desc *desc, const gw_crowd_desc *given, gw_message *why)
@@ -210,6 +214,7 @@ static GW_NOINLINE void replace(gw_crowd *crowd, uint32_t i, gw_crowd_unit given
             walker->guide = GW_BY_GUESS;
         walker->flags |= GW_REPLAN | GW_LOOK;
     }
+    crowd->grouped &= given.radius == unit->radius;
     *unit = given;
 }
 
@@ -389,7 +394,7 @@ static gw_status avoid(gw_context *context, gw_crowd *crowd, double dt)
         .acceleration = GW_FIELD(units, acceleration),
         .priority = GW_FIELD(intents, priority),
         .layers = GW_FIELD(units, layers),
-        .contacts = {intents->contacts, sizeof *intents, sizeof *intents->contacts}};
+        .contacts = {crowd->passages->contacts, sizeof *crowd->passages, sizeof(uint32_t)}};
     if (!crowd->ground.mesh)
         return gw_avoid_step(context, &params, &agents, dt);
     const gw_avoid_surface surface = {gw_crowd_look_at_walls, crowd, GW_FIELD(units, height),
@@ -408,10 +413,10 @@ static GW_NOINLINE void end_step(gw_crowd *crowd, bool has_moved)
 {
     crowd->crossing_count = 0;
     for (uint32_t i = 0; i < crowd->end; i++) {
-        if (crowd->intents[i].crosses)
+        if (crowd->news[i].crosses)
             gw_crowd_cross(crowd, i, has_moved);
-        if (crowd->intents[i].event)
-            crowd->events[crowd->event_count++] = (gw_crowd_event){i, crowd->intents[i].event};
+        if (crowd->news[i].event)
+            crowd->events[crowd->event_count++] = (gw_crowd_event){i, crowd->news[i].event};
     }
     crowd->planner.steps++;
 }

@@ -14,8 +14,7 @@
 #define MOST_ASIDES 16     /* until it has had some peace, or got further */
 #define MOST_SKIPPED 8     /* refuges */
 #define SHORTEST_WAIT 0.4F /* seconds, at a refuge */
-#define LONGEST_WAIT 40.0F
-#define STUCK_SECONDS 3 /* after which one that is itself walking steps aside too */
+#define STUCK_SECONDS 3    /* after which one that is itself walking steps aside too */
 
 /* The way of the walker: from behind it, through its corners. */
 typedef struct track {
@@ -154,6 +153,7 @@ static bool retire(gw_crowd *crowd, uint32_t i, uint32_t served)
     walker->flags |= GW_ASIDE;
     walker->level = other->flags & GW_ASIDE ? other->level + 1 : 1;
     walker->asides++;
+    crowd->news[i].asks = true;
     gw_set_out(crowd, walker);
     return true;
 }
@@ -176,7 +176,7 @@ void gw_crowd_step_aside(gw_crowd *crowd, uint32_t i)
 static bool must_wait(const gw_crowd *crowd, uint32_t i)
 {
     const gw_walker *walker = &crowd->walkers[i];
-    if (walker->served >= crowd->end || walker->waited >= LONGEST_WAIT)
+    if (walker->served >= crowd->end || walker->waited >= GW_LONGEST_WAIT)
         return false;
     const gw_intent *theirs = &crowd->intents[walker->served];
     const gw_crowd_unit *unit = &crowd->units[i];
@@ -190,7 +190,7 @@ static bool must_wait(const gw_crowd *crowd, uint32_t i)
 /* Whether another walker than unit `i` is in contact with the pusher. */
 static bool is_in_traffic(const gw_crowd *crowd, uint32_t pusher, uint32_t i)
 {
-    const uint32_t *contacts = crowd->intents[pusher].contacts;
+    const uint32_t *contacts = crowd->passages[pusher].contacts;
     for (size_t k = 0; k < GW_AVOID_CONTACTS && contacts[k] != GW_NO_AGENT; k++)
         if (contacts[k] != i && crowd->intents[contacts[k]].busy)
             return true;
@@ -223,7 +223,6 @@ void gw_crowd_mind_the_way(gw_crowd *crowd, uint32_t i, uint32_t pusher)
 {
     gw_walker *walker = &crowd->walkers[i];
     const bool walks = walker->flags & GW_WALKING;
-    walker->waited = GW_MIN(walker->waited + crowd->dt, LONGEST_WAIT);
     if (pusher != GW_NO_AGENT && crowd->desc.map && walker->waited > SHORTEST_WAIT &&
         walker->asides < MOST_ASIDES && holds_up(crowd, i, pusher)) {
         walker->pusher = pusher;

@@ -73,7 +73,7 @@ void gw_crowd_tread(const void *data, size_t first, size_t end, gw_worker *worke
     for (uint32_t i = (uint32_t)first; i < end; i++) {
         gw_stand stand = gw_stand_of(crowd, i);
         const gw_flat to = stand.at;
-        stand.at = crowd->intents[i].from;
+        stand.at = crowd->passages[i].from;
         if (stand.node == GW_NONE || (to.x == stand.at.x && to.y == stand.at.y))
             continue;
         stand = gw_mesh_ground_tread(&crowd->ground, stand, to);

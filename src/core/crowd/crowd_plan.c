@@ -17,22 +17,30 @@ static uint64_t hash_of(gw_site goal)
     return gw_mix(gw_mix(gw_join(bits)) + bits[2]);
 }
 
-static void find_groups(gw_crowd *crowd)
+/* The first unit with this one's goal, given that all before it have been asked about. */
+static uint32_t first_with_goal(gw_crowd *crowd, uint32_t i)
 {
     const uint32_t size = 2 * crowd->end;
-    memset(crowd->table, 0xFF, size * sizeof *crowd->table);
+    const gw_site goal = crowd->walkers[i].goal;
+    uint32_t at = (uint32_t)((hash_of(goal) >> 32) * size >> 32);
+    while (crowd->table[at] != GW_NO_AGENT &&
+           !gw_sites_equal(crowd->walkers[crowd->table[at]].goal, goal))
+        at = at + 1 < size ? at + 1 : 0;
+    if (crowd->table[at] == GW_NO_AGENT)
+        crowd->table[at] = i;
+    return crowd->table[at];
+}
+
+static void find_groups(gw_crowd *crowd)
+{
+    memset(crowd->table, 0xFF, 2 * (size_t)crowd->end * sizeof *crowd->table);
     for (uint32_t i = 0; i < crowd->end; i++) {
-        crowd->intents[i].group = i;
-        if (!gw_has_order(&crowd->units[i]))
-            continue;
-        const gw_site goal = crowd->walkers[i].goal;
-        uint32_t at = (uint32_t)((hash_of(goal) >> 32) * size >> 32);
-        while (crowd->table[at] != GW_NO_AGENT &&
-               !gw_sites_equal(crowd->walkers[crowd->table[at]].goal, goal))
-            at = at + 1 < size ? at + 1 : 0;
-        if (crowd->table[at] == GW_NO_AGENT)
-            crowd->table[at] = i;
-        crowd->intents[i].group = crowd->table[at];
+        const gw_crowd_unit *unit = &crowd->units[i];
+        const uint32_t first = gw_has_order(unit) ? first_with_goal(crowd, i) : i;
+        crowd->intents[i].group = first;
+        crowd->groups[i] = (gw_group){0};
+        crowd->groups[first].members++;
+        crowd->groups[first].squares += unit->radius * unit->radius;
     }
     crowd->grouped = true;
 }
@@ -41,30 +49,31 @@ typedef struct demand {
     uint32_t plans, queued; /* units that wait for each */
 } demand;
 
-/* Sums the groups, lists those on links, and frees the fields that nobody follows. */
+/* Sums what the groups have placed, lists those on links, and frees the fields that nobody follows.
+ */
 static demand take_stock(gw_crowd *crowd)
 {
     demand found = {0};
     uint64_t followed = 0;
     crowd->crossing_count = 0;
+    memset(crowd->news, 0, crowd->end * sizeof *crowd->news);
+    memset(crowd->placed, 0, crowd->end * sizeof *crowd->placed);
     for (uint32_t i = 0; i < crowd->end; i++) {
         const gw_walker *walker = &crowd->walkers[i];
-        const float square = crowd->units[i].radius * crowd->units[i].radius;
-        crowd->groups[i] = (gw_group){0};
-        crowd->intents[i].event = 0;
+        const uint32_t others = GW_DROPPED | GW_REPLAN | GW_IN_THE_WAY | GW_QUEUED;
+        followed |= (uint64_t)(walker->guide == GW_BY_FIELD) << walker->step % GW_CROWD_MAX_FIELDS;
+        if ((walker->flags & (GW_WALKING | others)) == GW_WALKING && walker->guide <= GW_BY_FIELD)
+            continue;
         if (walker->flags & GW_DROPPED)
             gw_crowd_find_foot(crowd, i);
-        gw_group *group = &crowd->groups[crowd->intents[i].group];
-        group->members++;
-        group->squares += square;
-        group->placed_squares +=
-            walker->flags & GW_WALKING && walker->guide != GW_BY_SPOT ? 0 : square;
-        found.plans += (walker->flags & (GW_REPLAN | GW_IN_THE_WAY)) != 0;
+        if (!(walker->flags & GW_WALKING) || walker->guide == GW_BY_SPOT)
+            crowd->placed[crowd->intents[i].group] +=
+                crowd->units[i].radius * crowd->units[i].radius;
+        crowd->news[i].asks = walker->flags & (GW_REPLAN | GW_IN_THE_WAY);
+        found.plans += crowd->news[i].asks;
         found.queued += (walker->flags & GW_QUEUED) != 0;
         if (walker->guide == GW_BY_LEAP)
             gw_crowd_list_crossing(crowd, i);
-        if (walker->guide == GW_BY_FIELD)
-            followed |= (uint64_t)1 << walker->step;
     }
     for (uint32_t k = 0; k < crowd->desc.fields; k++) {
         if (followed >> k & 1)
@@ -289,22 +298,26 @@ static bool plan_unit(gw_context *context, gw_crowd *crowd, uint32_t i, uint32_t
 static void plan_units(gw_context *context, gw_crowd *crowd, uint32_t *budget)
 {
     const uint32_t whole = *budget;
-    uint32_t *next = &crowd->planner.next_unit;
-    for (uint32_t seen = 0; seen < crowd->end; seen++, ++*next) {
-        *next = *next < crowd->end ? *next : 0;
-        if (crowd->walkers[*next].flags & GW_IN_THE_WAY) {
+    uint32_t i = crowd->planner.next_unit;
+    for (uint32_t seen = 0; seen < crowd->end; seen++, i++) {
+        i = i < crowd->end ? i : 0;
+        gw_walker *walker = &crowd->walkers[i];
+        if (!crowd->news[i].asks)
+            continue;
+        if (walker->flags & GW_IN_THE_WAY) {
             if (*budget < REFUGE_CHARGE)
-                return;
+                break;
             *budget -= REFUGE_CHARGE;
-            gw_crowd_step_aside(crowd, *next);
+            gw_crowd_step_aside(crowd, i);
         }
-        if (!(crowd->walkers[*next].flags & GW_REPLAN))
+        if (!(walker->flags & GW_REPLAN))
             continue;
         if (*budget < CHECK_CHARGE + PLAN_CHARGE + CUT_OFF_CHARGE ||
-            !plan_unit(context, crowd, *next, budget, *budget == whole))
-            return;
-        crowd->walkers[*next].flags &= ~(uint32_t)GW_REPLAN;
+            !plan_unit(context, crowd, i, budget, *budget == whole))
+            break;
+        walker->flags &= ~(uint32_t)GW_REPLAN;
     }
+    crowd->planner.next_unit = i;
 }
 
 /* A field's end, with its node; or GW_NO_NODE if a unit of that size can no longer stand there. */

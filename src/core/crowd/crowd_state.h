@@ -1,5 +1,5 @@
 /* A crowd's insides. A step plans (crowd_plan.c), steers (crowd_steer.c), avoids, and then reacts
- * to the contacts that avoidance found (crowd_react.c). */
+ * (crowd_react.c) to the contacts that avoidance found (crowd_contacts.c). */
 #ifndef GW_CORE_CROWD_CROWD_STATE_H
 #define GW_CORE_CROWD_CROWD_STATE_H
 
@@ -104,6 +104,8 @@ typedef struct gw_shared_field {
 #define GW_CROWD_HORIZON 0.5F /* seconds: with a longer one, units hang back in queues */
 #define GW_MOST_STALLS 60     /* with no gain between, after which a unit gives up */
 
+#define GW_LONGEST_WAIT 40.0F
+
 #define GW_NO_JOB UINT32_MAX
 
 typedef struct gw_planner {
@@ -118,36 +120,60 @@ typedef struct gw_planner {
     gw_site job_end;
 } gw_planner;
 
-/* What lasts only for a step. Other units read it, so only steering writes what they read. */
+/* What lasts only for a step. Other units read it, so only steering writes it. It fills one line
+ * of the cache. */
 typedef struct gw_intent {
-    /* What its contacts read comes first, to lie in few lines of the cache. */
     uint64_t own_rank, rank;
     gw_flat velocity;
     gw_flat way; /* that it would walk */
     float speed, sidle;
-    float reach;     /* how far it means to go on */
-    uint32_t group;  /* kept between steps, while the crowd is `grouped` */
-    uint8_t settled; /* it has stopped for its order */
-    uint8_t returning;
-    uint8_t insists;   /* pushing has not got it past */
-    uint8_t busy;      /* it is walking, or waits at a refuge */
-    uint8_t astray;    /* it has been pushed off its place */
-    uint8_t retiring;  /* it is on its way to a refuge */
-    uint8_t all_round; /* it pushes in every direction */
-
-    uint8_t crosses; /* it is on a link */
-    uint8_t event;   /* a state, or 0 */
-    float priority;  /* for avoidance */
+    float reach;    /* how far it means to go on */
+    uint32_t group; /* kept between steps, while the crowd is `grouped` */
+    bool settled;   /* it has stopped for its order */
+    bool returning;
+    bool insists;   /* pushing has not got it past */
+    bool busy;      /* it is walking, or waits at a refuge */
+    bool astray;    /* it has been pushed off its place */
+    bool retiring;  /* it is on its way to a refuge */
+    bool all_round; /* it pushes in every direction */
+    float priority; /* for avoidance */
     float left;
-    gw_flat from; /* where it was before avoidance */
-    uint32_t contacts[GW_AVOID_CONTACTS];
 } gw_intent;
+
+/* What avoidance does with a unit. */
+typedef struct gw_passage {
+    gw_flat from; /* where it was before */
+    uint32_t contacts[GW_AVOID_CONTACTS];
+} gw_passage;
+
+/* What few units have in any step. It is apart, so that looking for those reads little memory. */
+typedef struct gw_news {
+    bool asks;     /* it may need a plan or a refuge */
+    bool crosses;  /* it is on a link */
+    uint8_t event; /* a state, or 0 */
+} gw_news;
 
 /* The units with one goal. It is kept at the index of the first. */
 typedef struct gw_group {
     uint32_t members;
-    float squares, placed_squares; /* sums of radii squared: of all, and of those with a spot */
+    float squares; /* the sum of their radii squared */
 } gw_group;
+
+/* What a unit makes of its contacts. */
+typedef struct gw_company {
+    uint64_t pusher; /* the rank that it passes on */
+    gw_flat push;
+    uint32_t served; /* that pusher, if the rank is its own */
+    float sidle;
+    uint32_t settled; /* a bit for each contact that it touches, of any group, that has stopped */
+    bool any, any_ahead; /* in contact; and going before it */
+    bool stirred;        /* by one that is busy */
+    bool urged, overlaps, jostled;
+    bool clashes;        /* its place, with that of one in contact */
+    bool outdone;        /* by such a one, which is nearer to its own */
+    bool touches_member; /* of its own group */
+} gw_company;
+#define GW_NO_COMPANY ((gw_company){.pusher = GW_NO_RANK, .served = GW_NO_AGENT})
 
 struct gw_crowd {
     gw_allocator allocator;
@@ -165,8 +191,11 @@ struct gw_crowd {
     /* None of the rest is saved. */
     float dt;
     gw_intent *intents;
+    gw_passage *passages;
+    gw_news *news;
     gw_group *groups;
     bool grouped;
+    float *placed;   /* beside the groups: the part of `squares` that has a spot */
     uint32_t *table; /* twice the capacity: to hash goals, and to match units with places */
     gw_flat *places;
     gw_heap heap;
@@ -191,6 +220,25 @@ static inline void gw_split(uint32_t *halves, uint64_t whole)
 {
     halves[0] = (uint32_t)whole;
     halves[1] = (uint32_t)(whole >> 32);
+}
+
+static inline uint64_t gw_rank_class(uint64_t rank)
+{
+    return rank >> GW_RANK_CLASS_SHIFT;
+}
+
+/* A rank as it passes to the next unit. It dies out, so that none can go round for ever. */
+static inline uint64_t gw_passed_on(uint64_t rank)
+{
+    return (rank + 1) | (0 - (uint64_t)((rank & GW_RANK_DEPTH) == GW_RANK_DEPTH));
+}
+
+/* Ages the best push that it has had lately, if any. */
+static inline void gw_hear_nothing(gw_walker *walker)
+{
+    const uint64_t heard[2] = {gw_join(walker->heard), gw_passed_on(gw_join(walker->heard))};
+    gw_split(walker->heard, heard[walker->heard_for != 0]);
+    walker->heard_for -= walker->heard_for != 0;
 }
 
 static inline bool gw_has_order(const gw_crowd_unit *unit)
@@ -261,7 +309,7 @@ static inline void gw_lose_way(gw_walker *walker)
 static inline void gw_announce(gw_crowd *crowd, uint32_t i, uint32_t state)
 {
     if (crowd->units[i].state != state)
-        crowd->intents[i].event = state == GW_UNIT_MOVING ? 0 : (uint8_t)state;
+        crowd->news[i].event = state == GW_UNIT_MOVING ? 0 : (uint8_t)state;
     crowd->units[i].state = state;
     crowd->walkers[i].flags &= ~(uint32_t)GW_SHORT;
 }
@@ -298,6 +346,9 @@ void gw_crowd_take_link(const gw_crowd *crowd, uint32_t i);
 bool gw_crowd_show_body(const gw_crowd *crowd, uint32_t i);
 void gw_crowd_cross(gw_crowd *crowd, uint32_t i, bool moves);
 void gw_crowd_list_crossing(gw_crowd *crowd, uint32_t i);
+
+/* crowd_contacts.c. For a unit that has contacts. It also keeps the walker's `heard`. */
+void gw_crowd_look_round(const gw_crowd *crowd, uint32_t i, gw_company *found);
 
 /* crowd_aside.c. The first is part of reacting: `pusher` is a contact that pushes the unit on its
  * own account, or GW_NO_AGENT. The second is part of planning. */

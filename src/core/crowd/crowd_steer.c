@@ -3,12 +3,13 @@
 #include "core/base/bits.h"
 #include "core/crowd/crowd_state.h"
 
-#define LOOK_EVERY 8        /* steps */
-#define GAZE_EVERY 64       /* steps between looks right to the end of a field */
-#define CORNER_NEAR 16      /* grains, within which it tries to cut a corner */
-#define AIM_KEPT 4          /* grains */
-#define SHUFFLE_EVERY 10.0F /* seconds */
-#define FETCH_AHEAD 8       /* units */
+#define LOOK_EVERY 8         /* steps */
+#define GAZE_EVERY 64        /* steps between looks right to the end of a field */
+#define CORNER_NEAR 16       /* grains, within which it tries to cut a corner */
+#define AIM_KEPT 4           /* grains */
+#define SHUFFLE_EVERY 10.0F  /* seconds */
+#define FETCH_AHEAD 8        /* units */
+#define FETCH_FROM (1 << 18) /* cells: fewer stay in the cache */
 #define SIDLE_SLOPE 0.8F
 #define JAM_SECONDS 0.5F
 #define EASING_SECONDS 0.25F
@@ -101,20 +102,24 @@ static bool aim_will_do(const gw_crowd *crowd, uint32_t i, gw_stand stand)
     return ground->does->sees(ground, stand, ahead, ground->least_cost);
 }
 
-/* Chooses the aim afresh now and then, and whenever the unit is about to reach it. */
-static void look_ahead(const gw_crowd *crowd, uint32_t i, float stride)
+/* A unit looks ahead now and then, and whenever it is about to reach its aim. */
+GW_INLINE bool must_look(const gw_crowd *crowd, uint32_t i, float stride)
+{
+    const gw_crowd_unit *unit = &crowd->units[i];
+    const gw_walker *walker = &crowd->walkers[i];
+    const gw_flat way = flat_minus(walker->aim, flat_of(unit->position));
+    const float near = 2 * stride + gw_ground_grain(&crowd->ground, unit->radius) / 4;
+    return walker->flags & GW_LOOK || (crowd->planner.steps + i) % LOOK_EVERY == 0 ||
+           (flat_dot(way, way) <= near * near && walker->guide > GW_BY_SIGHT &&
+            walker->guide != GW_BY_SPOT);
+}
+
+static void look_ahead(const gw_crowd *crowd, uint32_t i)
 {
     const gw_ground *ground = &crowd->ground;
     gw_walker *walker = &crowd->walkers[i];
-    const gw_flat at = flat_of(crowd->units[i].position);
     const uint32_t turn = crowd->planner.steps + i;
     const bool told = walker->flags & GW_LOOK;
-    const gw_flat way = flat_minus(walker->aim, at);
-    const float near = 2 * stride + gw_ground_grain(ground, crowd->units[i].radius) / 4;
-    if (!told && turn % LOOK_EVERY &&
-        (walker->guide <= GW_BY_SIGHT || walker->guide == GW_BY_SPOT ||
-         flat_dot(way, way) > near * near))
-        return;
     walker->flags &= ~(uint32_t)GW_LOOK;
     const gw_stand stand = gw_stand_of(crowd, i);
     if (walker->guide == GW_BY_FIELD) {
@@ -166,7 +171,8 @@ static void take_spot(const gw_crowd *crowd, uint32_t i)
     if (flat_distance(at, walker->aim) + walker->beyond > room * 1.4F + 4 * unit->radius)
         return;
     const gw_flat way = flat_unit(flat_minus(walker->place.at, at));
-    const float filled = (group->placed_squares + unit->radius * unit->radius / 2) / group->squares;
+    const float filled =
+        (crowd->placed[crowd->intents[i].group] + unit->radius * unit->radius / 2) / group->squares;
     const float depth = 0.9F - 1.8F * GW_MIN(filled, 1);
     const float aside = (float)(int32_t)(i * 0x9E3779B9U) * 0x1p-31F * sqrtf(1 - depth * depth);
     const gw_flat offset = flat_along(flat_times(way, depth), flat_left(way), aside);
@@ -186,12 +192,13 @@ static void take_spot(const gw_crowd *crowd, uint32_t i)
 }
 
 /* Turns the heading towards `way`, and returns how fast the unit may then walk. */
-static float turn_towards(gw_crowd_unit *unit, gw_flat way, float distance, float speed, float dt)
+GW_INLINE float turn_towards(gw_crowd_unit *unit, gw_flat way, float distance, float speed,
+                             float dt)
 {
     gw_flat heading = flat_of(unit->heading);
     /* The tangent of half the angle gives its cosine and sine, and errs towards less. */
     const float half = unit->turn_rate * dt / 2;
-    const float cosine = (1 - half * half) / (1 + half * half);
+    const float cosine = half > 0 ? (1 - half * half) / (1 + half * half) : 1;
     if (half > 0 && flat_dot(heading, heading) > 0 && flat_dot(heading, way) < cosine) {
         const float sine = 2 * half / (1 + half * half);
         const gw_flat left = flat_left(heading);
@@ -207,7 +214,7 @@ static float turn_towards(gw_crowd_unit *unit, gw_flat way, float distance, floa
     return speed;
 }
 
-static gw_flat walk(const gw_crowd *crowd, uint32_t i, gw_intent *intent)
+GW_INLINE gw_flat walk(const gw_crowd *crowd, uint32_t i, gw_intent *intent)
 {
     gw_crowd_unit *unit = &crowd->units[i];
     const gw_walker *walker = &crowd->walkers[i];
@@ -219,8 +226,10 @@ static gw_flat walk(const gw_crowd *crowd, uint32_t i, gw_intent *intent)
         return (gw_flat){0, 0};
     float speed = GW_MIN(intent->speed, distance / dt);
     /* Among others it slows in good time, or they would flee from where it is never going. */
-    if (walker->flags & GW_CLOSE && walker->guide == GW_BY_SIGHT)
-        speed = GW_MIN(speed, distance / GW_CROWD_HORIZON + intent->speed / 16);
+    if (walker->guide == GW_BY_SIGHT) {
+        const float slowed = GW_MIN(speed, distance / GW_CROWD_HORIZON + intent->speed / 16);
+        speed = gw_pick(walker->flags & GW_CLOSE, slowed, speed);
+    }
     if (unit->acceleration > 0) { /* the speed from which whole steps of braking stop it in time */
         const bool final =
             walker->aim.x == walker->place.at.x && walker->aim.y == walker->place.at.y;
@@ -235,9 +244,32 @@ static gw_flat walk(const gw_crowd *crowd, uint32_t i, gw_intent *intent)
     return flat_times(intent->way, speed);
 }
 
-/* One that has met oncoming traffic keeps to its right where there is room, so that lanes form. One
- * that has gained nothing for long steps back now and then, which undoes a knot by chance. So does
- * a step in any direction, for one that is wedged on its way to a refuge. */
+/* Whether the unit could stand a radius away, in the direction `way`. */
+GW_INLINE bool has_room(const gw_crowd *crowd, uint32_t i, gw_flat way)
+{
+    const gw_ground *ground = &crowd->ground;
+    const gw_crowd_unit *unit = &crowd->units[i];
+    const gw_flat at = flat_of(unit->position);
+    const gw_flat next = flat_along(at, way, unit->radius);
+    return !ground->live ||
+           (ground->map && gw_grid_ground_is_roomy(ground, at, next, unit->radius)) ||
+           ground->does->has_room(ground, gw_stand_of(crowd, i), next);
+}
+
+/* One that has met oncoming traffic keeps to its right where there is room, so that lanes form. */
+GW_INLINE gw_flat sidle(const gw_crowd *crowd, uint32_t i, const gw_intent *intent)
+{
+    if (intent->sidle == 0 || intent->left < 8 * crowd->units[i].radius)
+        return intent->velocity;
+    const float slope = SIDLE_SLOPE * GW_MIN(intent->sidle, 1);
+    const float cosine = 1 / sqrtf(1 + slope * slope);
+    const gw_flat turn = {cosine, -slope * cosine};
+    return has_room(crowd, i, flat_turn(intent->way, turn)) ? flat_turn(intent->velocity, turn)
+                                                            : intent->velocity;
+}
+
+/* One that has gained nothing for long steps back now and then, which undoes a knot by chance. So
+ * does a step in any direction, for one that is wedged on its way to a refuge. */
 static gw_flat vary(const gw_crowd *crowd, uint32_t i, const gw_intent *intent)
 {
     const gw_crowd_unit *unit = &crowd->units[i];
@@ -256,15 +288,13 @@ static gw_flat vary(const gw_crowd *crowd, uint32_t i, const gw_intent *intent)
         const uint64_t chance = gw_mix((uint64_t)walker->asides << 32 | i);
         return flat_times(flat_at_random(chance), intent->speed / 2);
     }
-    if (walker->sidle == 0 || intent->left < 8 * unit->radius)
-        return intent->velocity;
-    const gw_flat way =
-        flat_unit(flat_along(intent->way, right, SIDLE_SLOPE * GW_MIN(walker->sidle, 1)));
-    const gw_flat next = flat_along(flat_of(unit->position), way, unit->radius);
-    return crowd->ground.live &&
-                   !crowd->ground.does->has_room(&crowd->ground, gw_stand_of(crowd, i), next)
-               ? intent->velocity
-               : flat_times(way, flat_length(intent->velocity));
+    return sidle(crowd, i, intent);
+}
+
+GW_INLINE uint64_t rank_in(uint64_t kind, const gw_crowd_unit *unit, uint32_t i, uint32_t left_bits)
+{
+    return kind << GW_RANK_CLASS_SHIFT | (uint64_t)(GW_CROWD_MAX_PRIORITY - unit->priority) << 54 |
+           (uint64_t)((left_bits & INT32_MAX) >> 9) << 32 | (uint64_t)i << 8;
 }
 
 static uint64_t rank_of(const gw_crowd_unit *unit, const gw_walker *walker, uint32_t i, float left)
@@ -282,14 +312,14 @@ static uint64_t rank_of(const gw_crowd_unit *unit, const gw_walker *walker, uint
     /* Those in a knot take turns to lead, as the nearest to its goal may be the one to retreat. */
     if (walker->flags & GW_WALKING && walker->stuck > 3 * SHUFFLE_EVERY && walker->stalls)
         bits = (uint32_t)gw_mix((uint64_t)(uint32_t)(walker->stuck / SHUFFLE_EVERY) << 32 | i);
-    return kind << GW_RANK_CLASS_SHIFT | (uint64_t)(GW_CROWD_MAX_PRIORITY - unit->priority) << 54 |
-           (uint64_t)((bits & INT32_MAX) >> 9) << 32 | (uint64_t)i << 8;
+    return rank_in(kind, unit, i, bits);
 }
 
-static void give_way(const gw_crowd_unit *unit, const gw_walker *walker, gw_intent *intent)
+GW_INLINE void give_way(const gw_crowd_unit *unit, const gw_walker *walker, gw_intent *intent)
 {
     const bool pushed = gw_join(walker->pushed) != GW_NO_RANK;
     const bool escapes = walker->guide == GW_BY_ESCAPE;
+    intent->rank = GW_MIN(intent->own_rank, gw_join(walker->pushed));
     intent->reach = pushed || escapes ? FLT_MAX : intent->left;
     if (pushed) {
         const gw_flat away = flat_unit(walker->push);
@@ -302,10 +332,11 @@ static void give_way(const gw_crowd_unit *unit, const gw_walker *walker, gw_inte
     if (squared > intent->speed * intent->speed * 1.001F) /* avoidance takes off any less */
         intent->velocity = flat_times(intent->velocity, intent->speed / sqrtf(squared));
     /* Discs wedge each other from all sides, so one that is jammed needs room all round. */
-    const bool blocked = flat_dot(flat_of(unit->velocity), intent->velocity) <
-                         flat_dot(intent->velocity, intent->velocity) / 2;
     const bool urgent = pushed ? (walker->flags & GW_URGED) != 0 : walker->stalled > JAM_SECONDS;
-    intent->all_round = walker->flags & GW_PARTING || (blocked && (urgent || escapes));
+    intent->all_round =
+        walker->flags & GW_PARTING ||
+        ((urgent || escapes) && flat_dot(flat_of(unit->velocity), intent->velocity) <
+                                    flat_dot(intent->velocity, intent->velocity) / 2);
 }
 
 /* On a map: ends an escape, looks ahead, and takes a link that it has come to. */
@@ -324,7 +355,8 @@ static void find_way(const gw_crowd *crowd, uint32_t i, float stride)
     }
     if (!(walker->flags & GW_WALKING) || walker->guide == GW_BY_LEAP)
         return;
-    look_ahead(crowd, i, stride);
+    if (must_look(crowd, i, stride))
+        look_ahead(crowd, i);
     if (!(walker->flags & GW_TO_LINK) ||
         (walker->guide != GW_BY_ROUTE && walker->guide != GW_BY_FIELD) ||
         flat_distance(flat_of(unit->position), walker->aim) > unit->radius)
@@ -346,19 +378,12 @@ static bool insists(const gw_crowd *crowd, uint32_t i)
                                      : walker->returns > 3 && !gw_gathers(crowd, i));
 }
 
-static void steer(const gw_crowd *crowd, uint32_t i)
+static GW_NOINLINE void steer(const gw_crowd *crowd, uint32_t i)
 {
     const gw_crowd_unit *unit = &crowd->units[i];
     gw_walker *walker = &crowd->walkers[i];
     gw_intent *intent = &crowd->intents[i];
     const gw_ground *ground = &crowd->ground;
-    /* Avoidance looks only so far for walls. */
-    const float fastest = (GW_AVOID_MAX_CELLS - GW_MAX_AGENT_SIZE) * ground->cell / crowd->dt;
-    intent->speed = ground->map ? GW_MIN(unit->speed, fastest) : unit->speed;
-    intent->velocity = (gw_flat){0, 0};
-    intent->left = 0;
-    intent->way = (gw_flat){0, 0};
-    intent->sidle = walker->sidle;
     intent->settled =
         gw_has_order(unit) && !(walker->flags & GW_WALKING) && walker->stalls <= GW_MOST_STALLS;
     intent->busy = (walker->flags & (GW_WALKING | GW_ASIDE)) != 0;
@@ -370,14 +395,13 @@ static void steer(const gw_crowd *crowd, uint32_t i)
     intent->returning = (walker->flags & GW_RETURNING) != 0;
     intent->own_rank = intent->rank = GW_NO_RANK;
     intent->priority = RESTING_PRIORITY;
-    intent->all_round = 0;
+    intent->all_round = false;
     intent->reach = 0;
-    intent->contacts[0] = GW_NO_AGENT;
     if (unit->speed > 0 && ground->live)
         find_way(crowd, i, intent->speed * crowd->dt);
-    intent->crosses = walker->guide == GW_BY_LEAP;
-    const bool may_move = !intent->crosses || gw_crowd_show_body(crowd, i);
-    intent->from = flat_of(unit->position);
+    crowd->news[i].crosses = walker->guide == GW_BY_LEAP;
+    const bool may_move = !crowd->news[i].crosses || gw_crowd_show_body(crowd, i);
+    crowd->passages[i].from = flat_of(unit->position);
     /* Off a mesh there are no walls to stop it, so it moves only to get back on. */
     if (!may_move ||
         (ground->mesh && crowd->footings[i].polygon == GW_NONE && !gw_is_committed(walker)))
@@ -399,17 +423,62 @@ static void steer(const gw_crowd *crowd, uint32_t i)
         intent->velocity = flat_times(flat_minus(walker->place.at, flat_of(unit->position)),
                                       1 / GW_MAX(EASING_SECONDS, crowd->dt));
     intent->own_rank = rank_of(unit, walker, i, intent->left);
-    intent->rank = GW_MIN(intent->own_rank, gw_join(walker->pushed));
     give_way(unit, walker, intent);
+}
+
+/* Whether it simply walks on, with nothing to look at, so that `cruise` does all that `steer`
+ * would. */
+GW_INLINE bool is_cruising(const gw_crowd *crowd, uint32_t i, float speed)
+{
+    const gw_walker *walker = &crowd->walkers[i];
+    const uint32_t others =
+        GW_RETURNING | GW_PARTING | GW_ASIDE | GW_EASING | GW_TO_LINK | GW_SHORT;
+    return (walker->flags & (GW_WALKING | others)) == GW_WALKING && walker->guide <= GW_BY_FIELD &&
+           !(walker->stalls | walker->returns) && walker->stuck <= SHUFFLE_EVERY &&
+           walker->meek == 0 && crowd->units[i].state == GW_UNIT_MOVING && speed > 0 &&
+           !(crowd->ground.mesh && crowd->footings[i].polygon == GW_NONE) &&
+           !must_look(crowd, i, speed * crowd->dt);
+}
+
+GW_INLINE void cruise(const gw_crowd *crowd, uint32_t i)
+{
+    const gw_crowd_unit *unit = &crowd->units[i];
+    gw_intent *intent = &crowd->intents[i];
+    intent->settled = intent->returning = intent->insists = false;
+    intent->astray = intent->retiring = false;
+    intent->busy = true;
+    crowd->passages[i].from = flat_of(unit->position);
+    intent->priority = 1 + (float)unit->priority;
+    intent->velocity = walk(crowd, i, intent);
+    intent->velocity = sidle(crowd, i, intent);
+    uint32_t bits;
+    memcpy(&bits, &intent->left, sizeof bits);
+    intent->own_rank = rank_in(GW_CLASS_WALKING, unit, i, bits);
+    give_way(unit, &crowd->walkers[i], intent);
 }
 
 void gw_crowd_steer(const void *data, size_t first, size_t end, gw_worker *worker)
 {
     (void)worker;
     const gw_crowd *crowd = *(gw_crowd *const *)data;
+    const gw_ground *ground = &crowd->ground;
+    /* Avoidance looks only so far for walls. */
+    const float fastest =
+        ground->map ? (GW_AVOID_MAX_CELLS - GW_MAX_AGENT_SIZE) * ground->cell / crowd->dt : FLT_MAX;
+    const size_t fetched = ground->nodes > FETCH_FROM ? end : 0;
     for (uint32_t i = (uint32_t)first; i < end; i++) {
-        if (crowd->ground.map && i + FETCH_AHEAD < end)
-            gw_grid_ground_fetch(&crowd->ground, flat_of(crowd->units[i + FETCH_AHEAD].position));
-        steer(crowd, i);
+        if (i + FETCH_AHEAD < fetched)
+            GW_PREFETCH(
+                gw_grid_ground_around(ground, flat_of(crowd->units[i + FETCH_AHEAD].position)));
+        gw_intent *intent = &crowd->intents[i];
+        intent->speed = GW_MIN(crowd->units[i].speed, fastest);
+        intent->velocity = intent->way = (gw_flat){0, 0};
+        intent->left = 0;
+        intent->sidle = crowd->walkers[i].sidle;
+        crowd->passages[i].contacts[0] = GW_NO_AGENT;
+        if (is_cruising(crowd, i, intent->speed))
+            cruise(crowd, i);
+        else
+            steer(crowd, i);
     }
 }

@@ -3,11 +3,19 @@
 #define GW_CORE_CROWD_FLAT_H
 
 #include <math.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct gw_flat {
     float x, y;
 } gw_flat;
+
+/* A choice with no branch, for where that would often be mispredicted. */
+static inline float gw_pick(bool which, float yes, float no)
+{
+    const float both[2] = {no, yes};
+    return both[which];
+}
 
 static inline gw_flat flat_of(const float *numbers)
 {
@@ -33,6 +41,12 @@ static inline gw_flat flat_along(gw_flat a, gw_flat b, float scale)
 static inline gw_flat flat_left(gw_flat a)
 {
     return (gw_flat){-a.y, a.x};
+}
+
+/* By the angle of `turn`, which has length 1. */
+static inline gw_flat flat_turn(gw_flat a, gw_flat turn)
+{
+    return flat_along(flat_times(a, turn.x), flat_left(a), turn.y);
 }
 
 static inline float flat_dot(gw_flat a, gw_flat b)

@@ -8,7 +8,6 @@
 #define CUT_AHEAD 64  /* cells */
 #define SAMPLES 4     /* along a radius */
 #define NUDGES 16
-#define FETCH_AHEAD 6 /* cells */
 
 void gw_grid_ground_begin_copy(gw_ground *ground)
 {
@@ -28,27 +27,10 @@ void gw_grid_ground_begin_copy(gw_ground *ground)
         gw_map_edit_link(ground->map, theirs->forward[k], &unread);
 }
 
-static gw_flat in_cells(const gw_ground *ground, gw_flat at)
-{
-    return flat_times(flat_minus(at, ground->origin), ground->per_cell);
-}
-
 /* The cell that a coordinate lies in, from -1 to `side`. */
 static int32_t cell_at(float coordinate, uint32_t side)
 {
     return coordinate >= 0 ? (int32_t)GW_MIN(coordinate, (float)side) : -1;
-}
-
-void gw_grid_ground_fetch(const gw_ground *ground, gw_flat at)
-{
-    const gw_grid *grid = &ground->live->grid;
-    const gw_flat centre = in_cells(ground, at);
-    const uint32_t x = (uint32_t)cell_at(centre.x, grid->width);
-    const uint32_t y = (uint32_t)cell_at(centre.y - 0.5F, grid->height);
-    if (gw_grid_contains(grid, x, y) && y + 1 < grid->height) {
-        GW_PREFETCH(&grid->terrain[y * grid->width + x]);
-        GW_PREFETCH(&grid->terrain[(y + 1) * grid->width + x]);
-    }
 }
 
 void gw_grid_ground_stamp(gw_ground *ground, gw_flat at, float radius)
@@ -57,7 +39,7 @@ void gw_grid_ground_stamp(gw_ground *ground, gw_flat at, float radius)
     uint32_t wall = 0;
     while (wall < GW_TERRAINS && grid->costs[wall])
         wall++;
-    const gw_flat centre = in_cells(ground, at);
+    const gw_flat centre = gw_grid_ground_in_cells(ground, at);
     const float reach = radius * ground->per_cell;
     for (int32_t y = cell_at(centre.y - reach, grid->height);
          wall < GW_TERRAINS && y <= cell_at(centre.y + reach, grid->height); y++) {
@@ -127,7 +109,7 @@ static bool fits_at(const gw_grid *grid, uint32_t size, uint32_t x, uint32_t y)
 static bool meets_wall(const gw_ground *ground, gw_flat at, float radius)
 {
     const gw_grid *grid = &ground->live->grid;
-    const gw_flat centre = in_cells(ground, at);
+    const gw_flat centre = gw_grid_ground_in_cells(ground, at);
     const float whole = radius * ground->per_cell;
     const float reach = GW_MAX(whole - GW_TOUCH, whole * 0.5F);
     if (!gw_grid_contains(grid, (uint32_t)cell_at(centre.x, grid->width),
@@ -137,12 +119,6 @@ static bool meets_wall(const gw_ground *ground, gw_flat at, float radius)
     const int32_t east = cell_at(centre.x + reach, grid->width);
     const int32_t north = cell_at(centre.y - reach, grid->height);
     const int32_t south = cell_at(centre.y + reach, grid->height);
-    /* The usual case, with no loop whose length would be mispredicted. */
-    if (east - west < 2 && south - north < 2 && is_floor(grid, (uint32_t)west, (uint32_t)north) &&
-        is_floor(grid, (uint32_t)east, (uint32_t)north) &&
-        is_floor(grid, (uint32_t)west, (uint32_t)south) &&
-        is_floor(grid, (uint32_t)east, (uint32_t)south))
-        return false;
     for (int32_t y = north; y <= south; y++) {
         for (int32_t x = west; x <= east; x++) {
             if (is_floor(grid, (uint32_t)x, (uint32_t)y))
@@ -176,8 +152,8 @@ static float floor_share(const gw_ground *ground, gw_site middle, float radius)
         for (int x = -SAMPLES; x <= SAMPLES; x++) {
             if (x * x + y * y > SAMPLES * SAMPLES)
                 continue;
-            const gw_flat point =
-                in_cells(ground, flat_along(at, (gw_flat){(float)x, (float)y}, radius / SAMPLES));
+            const gw_flat point = gw_grid_ground_in_cells(
+                ground, flat_along(at, (gw_flat){(float)x, (float)y}, radius / SAMPLES));
             tried++;
             open += is_floor(grid, (uint32_t)cell_at(point.x, grid->width),
                              (uint32_t)cell_at(point.y, grid->height));
@@ -190,7 +166,7 @@ static uint32_t node_at(const gw_ground *ground, gw_stand stand)
 {
     const gw_grid *grid = &ground->map->grid;
     const float back = (float)(stand.size - 1) * 0.5F;
-    const gw_flat at = flat_minus(in_cells(ground, stand.at), (gw_flat){back, back});
+    const gw_flat at = flat_minus(gw_grid_ground_in_cells(ground, stand.at), (gw_flat){back, back});
     const int32_t x = cell_at(at.x, grid->width);
     const int32_t y = cell_at(at.y, grid->height);
     const int32_t east = at.x - (float)x < 0.5F ? -1 : 1;
@@ -213,12 +189,23 @@ static gw_stand locate(const gw_ground *ground, gw_stand stand)
     return stand;
 }
 
+/* Whether so many cells from `node` surely all have one terrain. It takes no loop, whose length
+ * would be mispredicted. */
+static bool are_all(const gw_ground *ground, const gw_grid *grid, uint32_t node, uint32_t count,
+                    uint8_t terrain)
+{
+    if (count > 8 || node + 8 > ground->nodes)
+        return false;
+    const uint64_t others = gw_load_le64(&grid->terrain[node]) ^ terrain * (UINT64_MAX / 0xFF);
+    return !(others << (64 - 8 * count));
+}
+
 /* Sweeps a square, `half` cells each way from its middle, a row of cells at a time. */
 static bool is_clear(const gw_ground *ground, const gw_grid *grid, gw_flat from, gw_flat to,
                      float half, uint32_t most)
 {
-    const gw_flat a = in_cells(ground, from.y < to.y ? from : to);
-    const gw_flat b = in_cells(ground, from.y < to.y ? to : from);
+    const gw_flat a = gw_grid_ground_in_cells(ground, from.y < to.y ? from : to);
+    const gw_flat b = gw_grid_ground_in_cells(ground, from.y < to.y ? to : from);
     const float west = GW_MIN(a.x, b.x);
     const float east = GW_MAX(a.x, b.x);
     if (!(west >= half && a.y >= half && east + half < (float)grid->width &&
@@ -226,14 +213,24 @@ static bool is_clear(const gw_ground *ground, const gw_grid *grid, gw_flat from,
         return false;
     const bool level = b.y - a.y < GW_TOUCH;
     const float slope = level ? 0 : (b.x - a.x) / (b.y - a.y);
+    const float below = slope < 0 ? 1 + half : -half;
+    const float above = slope < 0 ? -half : 1 + half;
+    const float from_west = level ? west : a.x;
+    const float from_east = level ? east : a.x;
+    const uint8_t passed = grid->terrain[(uint32_t)a.y * grid->width + (uint32_t)a.x];
+    if (grid->costs[passed] - 1 >= most)
+        return false;
     for (uint32_t y = (uint32_t)(a.y - half); y <= (uint32_t)(b.y + half); y++) {
-        const float enters = level ? west : a.x + ((float)y - half - a.y) * slope;
-        const float leaves = level ? east : a.x + ((float)y + 1 + half - a.y) * slope;
-        const float least = GW_MIN(GW_MAX(GW_MIN(enters, leaves), west), east);
-        const float greatest = GW_MAX(GW_MIN(GW_MAX(enters, leaves), east), west);
-        const uint8_t *row = &grid->terrain[(size_t)y * grid->width];
-        for (uint32_t x = (uint32_t)(least - half); x <= (uint32_t)(greatest + half); x++)
-            if (grid->costs[row[x]] - 1 >= most)
+        const float least =
+            GW_MIN(GW_MAX(from_west + ((float)y + below - a.y) * slope, west), east);
+        const float greatest =
+            GW_MAX(GW_MIN(from_east + ((float)y + above - a.y) * slope, east), west);
+        const uint32_t first = y * grid->width + (uint32_t)(least - half);
+        const uint32_t last = y * grid->width + (uint32_t)(greatest + half);
+        if (are_all(ground, grid, first, last - first + 1, passed))
+            continue;
+        for (uint32_t node = first; node <= last; node++)
+            if (grid->costs[grid->terrain[node]] - 1 >= most)
                 return false;
     }
     return true;
@@ -364,15 +361,19 @@ static bool follow(const gw_ground *ground, const void *values, gw_stand stand, 
         return false;
     uint32_t count = 0;
     uint32_t cost = GW_MAX_TERRAIN_COST;
-    for (uint32_t node = own; count < LOOK_AHEAD + 2 * stand.size &&
-                              (node = gw_grid_ground_next(ground, field, node)) != GW_NO_NODE;) {
-        /* Each step waits for the last, but most go on the same way. */
-        const uint32_t later = node + (node - (count ? chain[count - 1] : own)) * FETCH_AHEAD;
-        GW_PREFETCH(&field[later < ground->nodes ? later : node]);
-        GW_PREFETCH(&ground->map->grid.terrain[later < ground->nodes ? later : node]);
-        cost = GW_MIN(cost, gw_grid_ground_cost(ground, node));
-        cheapest[count] = cost;
-        chain[count++] = node;
+    for (uint32_t node = own, entry = 0, way = 0; count < LOOK_AHEAD + 2 * stand.size; count++) {
+        /* Most steps go on the same way. With a branch for that, they need not wait for the last.
+         */
+        if (!count || (field[node] ^ entry) % (1U << GW_FIELD_SHIFT) ||
+            node + way >= ground->nodes) {
+            const uint32_t next = gw_grid_ground_next(ground, field, node);
+            if (next == GW_NO_NODE)
+                break;
+            entry = field[node];
+            way = next - node;
+        }
+        chain[count] = node += way;
+        cheapest[count] = cost = GW_MIN(cost, gw_grid_ground_cost(ground, node));
     }
     if (!count)
         chain[0] = own;

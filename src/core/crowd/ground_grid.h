@@ -35,8 +35,41 @@ void gw_grid_ground_end_copy(gw_context *context, gw_ground *ground);
  * `*value`, put in the draft, restores it. */
 uint32_t gw_grid_ground_next_difference(const gw_ground *ground, uint32_t node, uint32_t *value);
 
-/* Brings the game's cells round a point into the cache. */
-void gw_grid_ground_fetch(const gw_ground *ground, gw_flat at);
+static inline gw_flat gw_grid_ground_in_cells(const gw_ground *ground, gw_flat at)
+{
+    return flat_times(flat_minus(at, ground->origin), ground->per_cell);
+}
+
+/* The set of open neighbours of the game's cell under a point, or NULL if that is off the grid. */
+static inline const uint8_t *gw_grid_ground_around(const gw_ground *ground, gw_flat at)
+{
+    const gw_grid *grid = &ground->live->grid;
+    const gw_flat cell = gw_grid_ground_in_cells(ground, at);
+    if (!(cell.x >= 0 && cell.y >= 0 && cell.x < (float)grid->width &&
+          cell.y < (float)grid->height))
+        return NULL;
+    return &grid->around[(uint32_t)cell.y * grid->width + (uint32_t)cell.x];
+}
+
+/* Whether one byte shows that a unit on the floor at `at` has room at `next`, a radius away. */
+static inline bool gw_grid_ground_is_roomy(const gw_ground *ground, gw_flat at, gw_flat next,
+                                           float radius)
+{
+    const uint8_t *around = gw_grid_ground_around(ground, at);
+    if (!around || 2 * radius > ground->cell)
+        return false;
+    if (*around == 0xFF)
+        return true;
+    const gw_flat own = gw_grid_ground_in_cells(ground, at);
+    const gw_flat off =
+        flat_minus(gw_grid_ground_in_cells(ground, next),
+                   (gw_flat){(float)(uint32_t)own.x + 0.5F, (float)(uint32_t)own.y + 0.5F});
+    const float inside = 0.5F - radius * ground->per_cell;
+    const uint32_t sides =
+        (uint32_t)(off.x > inside) << GW_EAST | (uint32_t)(off.y > inside) << GW_SOUTH |
+        (uint32_t)(off.x < -inside) << GW_WEST | (uint32_t)(off.y < -inside) << GW_NORTH;
+    return !((sides | gw_diagonals_within(sides)) & ~(uint32_t)*around);
+}
 
 /* What ground_grid.c and ground_grid_search.c share. */
 

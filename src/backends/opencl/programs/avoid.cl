@@ -185,10 +185,11 @@ GW_INLINE void guard_in_crush(scene around, uint key, const avoid_rules *rules, 
         FOR_EACH_NEAR (j, around, 2, key) {
             const avoid_body other = body_at(around, j);
             const avoid_pair pair = avoid_pair_with(agent, &other);
+            const lane_mask which = avoid_is_crushed_by(agent, &other, &pair);
             if (guarding)
-                avoid_guard(rules, agent, pair.seen, &pair);
+                avoid_guard(rules, agent, which, &pair);
             else
-                avoid_find_cut(rules, agent, &pair);
+                avoid_find_cut(rules, agent, which, &pair);
         }
         if (guarding)
             return;
@@ -233,6 +234,7 @@ __kernel void steer_agents(AGENT_ARGUMENTS, SCENE_ARGUMENTS)
     agent.acceleration = get(in, SLOT_AGENT_ACCELERATION, i);
     avoid_begin(&rules, &agent);
 
+    avoid_clear_nearest(&rules, &agent);
     if (agent.body.layers) {
         FOR_EACH_NEAR (j, around, 2, key) {
             const avoid_body other = body_at(around, j);
@@ -242,10 +244,11 @@ __kernel void steer_agents(AGENT_ARGUMENTS, SCENE_ARGUMENTS)
     avoid_body others[AVOID_NEIGHBOURS];
     avoid_pair pairs[AVOID_NEIGHBOURS];
     uint count = 0;
-    for (; count < rules.neighbours && avoid_has_neighbour(&agent, count); count++) {
+    uint close = 0;
+    for (; count < rules.neighbours && avoid_has_neighbour(&agent, count); count++)
         others[count] = body_at(around, agent.places[count]);
-        pairs[count] = avoid_pair_with(&agent, &others[count]);
-    }
+    for (; close < count && avoid_is_close(&agent, close); close++)
+        pairs[close] = avoid_pair_with(&agent, &others[close]);
 
     avoid_walls walls;
     walls.count = walls.more = walls.buried = walls.guarding = 0;
@@ -256,15 +259,19 @@ __kernel void steer_agents(AGENT_ARGUMENTS, SCENE_ARGUMENTS)
     if (walls.buried)
         avoid_leave_wall(&agent, 1, walls.exit[0], walls.exit[1]);
 
-    for (uint k = 0; k < count; k++)
+    avoid_want(&rules, &agent);
+    for (uint k = 0; k < close; k++)
         avoid_touch(&rules, &agent, k, &pairs[k]);
-    avoid_make_room(&rules, &agent, count, others, pairs);
-    for (uint k = 0; k < count; k++)
-        avoid_meet(&rules, &agent, k, &others[k], &pairs[k]);
+    avoid_make_room(&rules, &agent, close, others, pairs);
+    for (uint k = 0; k < count; k++) {
+        avoid_edge edge;
+        avoid_edge_of(&rules, &agent.body, &others[k], &edge);
+        avoid_meet(&rules, &agent, k, &others[k], &edge);
+    }
     avoid_choose(&rules, &agent);
     if (agent.crushed)
         guard_in_crush(around, key, &rules, &agent);
-    for (uint k = 0; k < count; k++)
+    for (uint k = 0; k < close; k++)
         avoid_guard(&rules, &agent, 1, &pairs[k]);
     guard_walls(asked, in, &rules, &agent, &walls);
     avoid_finish(&rules, &agent);
@@ -277,7 +284,7 @@ __kernel void steer_agents(AGENT_ARGUMENTS, SCENE_ARGUMENTS)
     }
     const real contact = avoid_contact_gap(&rules, agent.body.radius, agent.speed);
     for (int k = 0, touches = 1; has(in, SLOT_AGENT_CONTACTS) && k < GW_AVOID_CONTACTS; k++) {
-        touches = touches && k < (int)count && pairs[k].gap < contact;
+        touches = touches && k < (int)close && pairs[k].gap < contact;
         *(__global uint *)address_of(in, SLOT_AGENT_CONTACTS, i, k) =
             touches ? others[k].index : UINT_MAX;
     }

@@ -1,20 +1,25 @@
-/* The ten least of many keys in each lane, by a sorting network: half the minima and maxima that
- * inserting each key would take. Keys are normal floats above 0, so they also order as integers. */
-#ifndef GW_CORE_CROWD_AVOID_NEAREST_H
-#define GW_CORE_CROWD_AVOID_NEAREST_H
+/* What avoidance does with vectors: a few operations of its kernel, and finding the nearest. */
+#ifndef GW_CORE_CROWD_AVOID_LANES_H
+#define GW_CORE_CROWD_AVOID_LANES_H
 
 #include "core/simd/lanes.h"
 
-#define NEAREST_KEPT 10
-#define NEAREST_BATCH 8
-
-#if defined(X86) && GW_VECTOR_BYTES == 32 /* twice as many of these run at once */
-#define KEY_EXTREME(which, a, b)                                                                   \
-    lane_from_bits(                                                                                \
-        FROM_RAW(lane_int, _mm256_##which##_epi32(RAW_INT(lane_bits(a)), RAW_INT(lane_bits(b)))))
+/* Floats that are not below 0 also order as integers, and twice as many of those run at once. */
+#if defined(X86) && GW_VECTOR_BYTES == 32
+#define ON_INTEGERS(how, a, b) FROM_RAW(lane_int, _mm256_##how##_epi32(RAW_INT(a), RAW_INT(b)))
+#define KEY_EXTREME(which, a, b) lane_from_bits(ON_INTEGERS(which, lane_bits(a), lane_bits(b)))
+#define avoid_same(a, b) ON_INTEGERS(cmpeq, a, b)
+#define avoid_only_if(which, value) lane_from_bits(lane_bits(value) & (which))
+#define avoid_exceeds(value, most) ON_INTEGERS(cmpgt, lane_bits(value), lane_bits(most))
+#define avoid_raise(most, value) KEY_EXTREME(max, most, value)
 #else
 #define KEY_EXTREME(which, a, b) lane_##which(a, b)
 #endif
+
+/* The ten least of many keys in each lane, by a sorting network: half the minima and maxima that
+ * inserting each key would take. Keys are normal floats above 0. */
+#define NEAREST_KEPT 10
+#define NEAREST_BATCH 8
 
 GW_INLINE void nearest_order(lane *keys, const uint8_t (*pairs)[2], size_t count)
 {
