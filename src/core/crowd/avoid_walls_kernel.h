@@ -11,6 +11,7 @@
 #define GW_CORE_CROWD_AVOID_WALLS_KERNEL_H
 
 #include "core/crowd/avoid_guard_kernel.h"
+#include "core/crowd/avoid_lattice_kernel.h"
 
 #define AVOID_SQUEEZE 0x1p-11F /* cells */
 
@@ -19,18 +20,6 @@ typedef struct avoid_disc {
     float look; /* the widest gap that matters */
     uint32_t layers;
 } avoid_disc;
-
-/* The cell that an offset from the origin lies in, from -1 to the side. */
-GW_INLINE int32_t avoid_cell_of(const avoid_lattice *lattice, int axis, float offset)
-{
-    const float cell = lane_clamp(offset * lattice->per_cell, -1, (float)lattice->sides[axis]);
-    return cell < 0 ? -1 : (int32_t)cell;
-}
-
-GW_INLINE int32_t avoid_cell_within(const avoid_lattice *lattice, int axis, float offset)
-{
-    return (int32_t)lane_clamp(offset * lattice->per_cell, 0, (float)(lattice->sides[axis] - 1));
-}
 
 GW_INLINE int avoid_is_floor(const avoid_ground *ground, int32_t x, int32_t y)
 {
