@@ -9,9 +9,10 @@
 #define WAVE_NODES 12
 #define WAVE_STEPS 5
 
-/* Waves pay where pinches are as common as with walls at random on a seventh of the cells, and the
- * goal is so far off that a search has enough nodes to fill them. */
-#define CELLS_PER_PINCH 32
+/* Waves pay where pinches are as common as with walls at random on a twelfth of the cells, or a
+ * seventh where corners are cut and jumps are longer. The goal must be so far off that a search has
+ * enough nodes to fill them. */
+#define CELLS_PER_PINCH(moves) (gw_cuts_corners(moves) ? 32U : 80U)
 #define NEAREST_GOAL (UINT64_C(64) * GW_COST_STRAIGHT)
 
 /* A wider wave stops, as the next might not fit. */
@@ -102,6 +103,6 @@ void gw_run_waves(gw_path_workspace *workspace)
 
 bool gw_waves_suit(const gw_move_profile *profile, uint64_t distance)
 {
-    return profile->grid->pinches > profile->grid->open_cells / CELLS_PER_PINCH &&
+    return profile->grid->pinches > profile->grid->open_cells / CELLS_PER_PINCH(profile->moves) &&
            distance >= NEAREST_GOAL && gw_profile_is_plain(profile);
 }
