@@ -2,12 +2,7 @@
 #include "core/base/invariant.h"
 #include "core/spatial/spatial_keys.h"
 
-#define LEAST_SIZE 256U
-#define LEAST_STRIP_SHIFT 10U
-#define LEAST_CHUNK 4096U
-#define MOST_CHUNKS 64U
 #define SAMPLES 32
-#define MOST_WORDS 6
 
 GW_LOOPS(gw_points_deal);
 
@@ -15,52 +10,6 @@ GW_LOOPS(gw_points_deal);
 static size_t words_of(const gw_bins *bins)
 {
     return (bins->payload ? 2 : 1) * (size_t)bins->axes;
-}
-
-/* No array shrinks as the count grows, so memory reserved for some points holds any fewer. */
-static void lay_out(gw_bins *bins, size_t words, bool grouped, gw_bump *bump)
-{
-    const size_t count = bins->count;
-    const uint32_t size_log2 = gw_bit_length(GW_MAX(count, LEAST_SIZE) - 1);
-    bins->size = 1U << size_log2;
-    bins->strip_shift = size_log2 > LEAST_STRIP_SHIFT + GW_MOST_STRIPS_LOG2
-                            ? size_log2 - GW_MOST_STRIPS_LOG2
-                            : GW_MIN(size_log2, LEAST_STRIP_SHIFT);
-    bins->strips = bins->size >> bins->strip_shift;
-    bins->chunk = GW_MAX(bins->size / MOST_CHUNKS, LEAST_CHUNK);
-
-    const size_t padded = count + GW_MAX_LANES + GW_BINS_AHEAD;
-    const uint64_t most_chunks = (bins->size + bins->chunk - 1) / bins->chunk;
-    bins->slots = gw_bump_alloc(bump, padded, sizeof *bins->slots);
-    bins->cursors = gw_bump_alloc(bump, most_chunks * (bins->strips + 1), sizeof *bins->cursors);
-    bins->strip_starts = gw_bump_alloc(bump, bins->strips + 1, sizeof *bins->strip_starts);
-    bins->staged = gw_bump_alloc(bump, padded, words * sizeof *bins->staged);
-    bins->tags = gw_bump_alloc(bump, padded, sizeof *bins->tags);
-    bins->sources = gw_bump_alloc(bump, count, sizeof *bins->sources);
-    bins->starts = gw_bump_alloc(bump, bins->size + bins->strips, sizeof *bins->starts);
-    bins->shown = gw_bump_alloc(bump, padded, words * sizeof *bins->shown);
-    bins->group_bits = gw_bump_alloc(bump, grouped ? count : 0, sizeof *bins->group_bits);
-}
-
-static gw_status reserve(gw_bins *bins, size_t words, bool grouped, gw_engine *engine,
-                         gw_message *why)
-{
-    gw_bump sizing = {0};
-    lay_out(bins, words, grouped, &sizing);
-    return gw_buffer_reserve(&engine->scratch, &engine->allocator, sizing.bytes, "a spatial hash",
-                             why);
-}
-
-uint64_t gw_bins_bytes(size_t count)
-{
-    gw_bump sizing = {0};
-    lay_out(&(gw_bins){.count = count}, MOST_WORDS, true, &sizing);
-    return sizing.bytes;
-}
-
-gw_status gw_bins_reserve(gw_engine *engine, size_t count, gw_message *why)
-{
-    return reserve(&(gw_bins){.count = count}, MOST_WORDS, true, engine, why);
 }
 
 /* About how many bins the points spread over along an axis. It is judged from the middle of a
@@ -212,7 +161,7 @@ static void sort_strips(const void *data, size_t first, size_t end, gw_worker *w
         else if (words == 4)
             sort_strip(bins, 4, (uint32_t)strip);
         else
-            sort_strip(bins, MOST_WORDS, (uint32_t)strip);
+            sort_strip(bins, GW_MOST_POINT_WORDS, (uint32_t)strip);
     }
 }
 
@@ -230,9 +179,7 @@ static bool any_is_hidden(const gw_bins *bins)
 gw_status gw_bins_sort(gw_bins *bins, gw_engine *engine, gw_message *why)
 {
     const size_t count = bins->count;
-    const bool grouped = bins->groups.data != NULL;
-    GW_TRY(reserve(bins, words_of(bins), grouped, engine, why));
-    lay_out(bins, words_of(bins), grouped, &(gw_bump){.base = engine->scratch.data});
+    GW_TRY(gw_bins_lay_out(bins, words_of(bins), engine, why));
     const gw_float_mode host = gw_float_mode_enter();
     choose_pitches(bins);
     gw_float_mode_leave(host);
@@ -241,7 +188,7 @@ gw_status gw_bins_sort(gw_bins *bins, gw_engine *engine, gw_message *why)
     gw_workers_run(workers, count, bins->chunk, bins->find_keys, bins);
     place_strips(bins);
     gw_workers_run(workers, count, bins->chunk, gw_points_deal_loops[engine->set], bins);
-    gw_workers_run(workers, bins->strips, count <= LEAST_CHUNK ? bins->strips : 1, sort_strips,
+    gw_workers_run(workers, bins->strips, count <= GW_LEAST_CHUNK ? bins->strips : 1, sort_strips,
                    bins);
     bins->hid = any_is_hidden(bins);
     return GW_OK;

@@ -21,6 +21,12 @@
 
 #define GW_MOST_STRIPS_LOG2 8U
 
+/* Of the points that one task counts and deals. */
+#define GW_LEAST_CHUNK 4096U
+
+/* A position and a payload, in 3-D. */
+#define GW_MOST_POINT_WORDS 6
+
 typedef struct gw_staged_tag {
     uint32_t key, index;
 } gw_staged_tag;
@@ -71,6 +77,9 @@ uint64_t gw_bins_bytes(size_t count);
 
 /* Reserves the engine's scratch memory for so many points, of any kind. */
 gw_status gw_bins_reserve(gw_engine *engine, size_t count, gw_message *why);
+
+/* Sizes the table, and puts the arrays in that memory, for points of so many words. */
+gw_status gw_bins_lay_out(gw_bins *bins, size_t words, gw_engine *engine, gw_message *why);
 
 /* Sorts into that memory, reserving what it needs. */
 gw_status gw_bins_sort(gw_bins *bins, gw_engine *engine, gw_message *why);
