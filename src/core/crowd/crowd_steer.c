@@ -457,6 +457,26 @@ GW_INLINE void cruise(const gw_crowd *crowd, uint32_t i)
     give_way(unit, &crowd->walkers[i], intent);
 }
 
+/* Tries both, and leaves the unit as it was. */
+static bool cruises_as_it_steers(const gw_crowd *crowd, uint32_t i)
+{
+    gw_intent *intent = &crowd->intents[i];
+    float *heading = crowd->units[i].heading;
+    const float old_heading[] = {heading[0], heading[1]};
+    unsigned char before[sizeof *intent], after[2][sizeof *intent];
+    memcpy(before, intent, sizeof before);
+    for (int k = 0; k < 2; k++) {
+        if (k)
+            cruise(crowd, i);
+        else
+            steer(crowd, i);
+        memcpy(after[k], intent, sizeof before);
+        memcpy(intent, before, sizeof before);
+        memcpy(heading, old_heading, sizeof old_heading);
+    }
+    return memcmp(after[0], after[1], sizeof before) == 0;
+}
+
 void gw_crowd_steer(const void *data, size_t first, size_t end, gw_worker *worker)
 {
     (void)worker;
@@ -476,9 +496,11 @@ void gw_crowd_steer(const void *data, size_t first, size_t end, gw_worker *worke
         intent->left = 0;
         intent->sidle = crowd->walkers[i].sidle;
         crowd->passages[i].contacts[0] = GW_NO_AGENT;
-        if (is_cruising(crowd, i, intent->speed))
+        if (is_cruising(crowd, i, intent->speed)) {
+            GW_ASSERT(cruises_as_it_steers(crowd, i));
             cruise(crowd, i);
-        else
+        } else {
             steer(crowd, i);
+        }
     }
 }
