@@ -30,4 +30,6 @@ if(NOT MSVC)
     core/path/dead_end.c core/path/journey.c core/path/legs.c core/path/link_net.c core/path/outlook.c
     core/path/best_effort.c core/path/targets.c core/path/workspace.c
     APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
+  # -O3 would make it half as large again, and no faster.
+  set_property(SOURCE core/path/run_counts.c APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 endif()

@@ -131,7 +131,7 @@ static grid rooms(void)
     return g;
 }
 
-/* The worlds of options.c are too narrow for runs to be counted, or scans to span words. */
+/* The worlds of options.c are too narrow for rays and scans to span words. */
 TEST(turns_and_links_are_exact_on_wide_maps)
 {
     for (uint32_t i = 0; i < thinned(4 * trial_rounds); i++) {
@@ -149,6 +149,50 @@ TEST(turns_and_links_are_exact_on_wide_maps)
         }
         trial_close(t);
     }
+}
+
+/* A zigzag of hundreds of runs, more than are counted; a maze; and rooms. */
+TEST(turns_are_exact_where_paths_wind)
+{
+    for (uint32_t i = 0; i < thinned(3 * trial_rounds); i++) {
+        rng random = {32000 + i};
+        grid g = i % 3 ? grid_open(127, 23) : grid_open(640, 8);
+        if (i % 3 == 1)
+            grid_build_maze(&g, &random);
+        else if (i % 3 == 2)
+            grid_build_rooms(&g, &random, 6);
+        for (uint32_t x = 1; i % 3 == 0 && x + 1 < g.width; x += 2)
+            for (uint32_t y = 1 + rng_below(&random, 3); y < g.height; y++)
+                g.cells[(x & 2 ? y : g.height - 1 - y) * g.width + x] = WALL;
+        world w = {.grid = g};
+        if (i % 4 == 2)
+            world_add_links(&w, &random);
+        trial *t = trial_open(w, random.state);
+        for (uint32_t round = 0; round < 3; round++) {
+            trial_pose(t, WITH_TURNS | (round ? trial_some_features(t) : 0));
+            if (!round) {
+                t->options.turn_cost = 5 * STEP;
+                unit_free(&t->unit);
+                t->unit = unit_on(&t->world, &t->options);
+                t->query.start = 0;
+                t->query.goal = g.width - 1;
+            }
+            trial_check_path(t);
+        }
+        trial_close(t);
+    }
+}
+
+TEST(a_dear_turn_does_not_flood_rooms)
+{
+    skip_on_devices();
+    gw_map *map = map_of(rooms());
+    const gw_path_options options = {.turn_cost = 50 * STEP, .output = GW_OUTPUT_TURNS};
+    const gw_path_result r = find(map, options, 3 * SIDE + 3, 245 * SIDE + 245).result;
+    assert_ok(r.status);
+    assert_in_range(r.count, 17, UINT32_MAX);
+    assert_in_range(r.expanded, 1, SIDE * SIDE / 4);
+    gw_map_destroy(map);
 }
 
 TEST(a_search_for_turns_keeps_near_the_route)

@@ -1,8 +1,5 @@
-/* A journey's search cell by cell.
- *
- * Every turn costs the same, so a node needs no label for each heading. A move is instead a whole
- * straight run, or a link, and costs one turn more than its steps. A run goes on past a node that
- * has a cheaper label for as long as turning there would be dearer. */
+/* A journey's search cell by cell: its limits, its passes and its path. */
+#include "core/path/cell_moves.h"
 #include "core/path/general.h"
 #include "core/path/journey.h"
 #include "core/path/methods.h"
@@ -10,147 +7,14 @@
 #include "core/path/precheck.h"
 #include "core/path/route.h"
 
-/* In steps: the first pass's margin, and how many times wider each next one's is. */
-#define FIRST_MARGIN 8
+/* The first pass's margin allows each run a share of a turn, up to so many steps. */
+#define MARGIN_SHARE 2
+#define MOST_MARGIN 2
 #define MARGIN_GROWTH 2
 
-/* It never overrates, but a link may make it inconsistent; nodes are then opened again. */
-static GW_NOINLINE uint64_t estimate_at(const gw_path_workspace *workspace, gw_point at)
-{
-    const gw_journey *journey = &workspace->journey;
-    const gw_cell_search *search = &journey->cells;
-    const uint64_t direct = gw_crow_to_goal(&journey->crow, at);
-    uint64_t least = direct - GW_MIN(direct, search->saving);
-    for (uint32_t i = 0; i < search->shortcut_count; i++) {
-        const gw_net_link *link = &workspace->net.links[search->shortcuts[i]];
-        const uint64_t by_link = gw_crow_between(&journey->crow, at, link->from) + link->onward;
-        least = GW_MIN(least, by_link);
-    }
-    return least;
-}
-
-/* A bound on the cost from a node, less turns, given its label's cost. */
-GW_INLINE uint64_t rest_from(const gw_path_workspace *workspace, gw_point at, uint32_t node,
-                             uint64_t old)
-{
-    const gw_cell_search *search = &workspace->journey.cells;
-    if (old < search->flood_base)
-        return workspace->list[node];
-    if (!search->flood_base)
-        return estimate_at(workspace, at);
-    /* The flood has labelled exactly each cell whose cost is below this. */
-    const uint64_t beyond =
-        search->flood_limit + 1 -
-        GW_MIN(search->flood_limit + 1, gw_flood_way_to_aim(workspace, &search->aim, at));
-    uint64_t rest = old - search->flood_base;
-    if (rest >= beyond) {
-        rest = estimate_at(workspace, at);
-        rest = GW_MAX(rest, beyond);
-    }
-    return GW_MIN(rest, UINT32_MAX);
-}
-
-static GW_NOINLINE void label(gw_path_workspace *workspace, uint32_t node, uint64_t cost,
-                              uint32_t direction, uint64_t key)
-{
-    const gw_cell_search *search = &workspace->journey.cells;
-    const bool queued = gw_workspace_has(workspace, node) &&
-                        gw_workspace_cost(workspace, node) <= search->pass_limit &&
-                        !(gw_workspace_label(workspace, node) & GW_LABEL_CLOSED);
-    gw_workspace_improve(workspace, node, cost, direction);
-    if (queued)
-        gw_heap_lower(&workspace->heap, node, key);
-    else
-        gw_heap_push(&workspace->heap, node, key);
-}
-
-/* Offers a way to a node. Returns whether going straight on from there might gain. */
-GW_INLINE bool offer(gw_path_workspace *workspace, uint32_t from, gw_point at, uint32_t node,
-                     uint64_t cost, uint32_t direction)
-{
-    const gw_cell_search *search = &workspace->journey.cells;
-    const uint64_t old = gw_workspace_cost(workspace, node);
-    if (cost >= old && (cost - old >= search->turn ||
-                        (gw_workspace_label(workspace, node) & GW_LABEL_DIRECTION) == direction))
-        return false;
-    const uint64_t rest = rest_from(workspace, at, node, old);
-    uint64_t key = cost + rest * search->scale;
-    if (rest > search->unscaled_limit || key > search->pass_limit)
-        return false;
-    bool goes_on = search->turn != 0;
-    if (!search->runs.bits) {
-        key += rest ? search->turn : 0;
-    } else if (gw_run_counts_hold(&search->runs, at)) {
-        key += gw_runs_from(&search->runs, at) * search->turn;
-        goes_on = key <= search->pass_limit || (key - search->turn <= search->pass_limit &&
-                                                gw_runs_may_begin(&search->runs, at, direction));
-    } else {
-        return false;
-    }
-    if (cost < old && key <= search->pass_limit) {
-        label(workspace, node, cost, direction, key);
-        workspace->parents[node] = from;
-        workspace->list[node] = (uint32_t)rest;
-    }
-    return goes_on;
-}
-
-GW_NOINLINE void gw_cell_search_offer(gw_path_workspace *workspace, uint32_t from, uint32_t node,
-                                      uint64_t cost, uint32_t direction)
-{
-    offer(workspace, from, gw_point_of(workspace->map, node), node, cost, direction);
-}
-
-/* The direction that goes straight on, from a cell of row y that was reached in this one. */
-static uint32_t straight_on(const gw_grid *grid, uint32_t direction, uint32_t y)
-{
-    const uint32_t dy = gw_step_y(direction);
-    if (!grid->hex || !dy)
-        return direction;
-    if (direction >= 4)
-        return dy == 1 ? GW_SOUTH : GW_NORTH;
-    return dy == 1 ? (y & 1 ? GW_SOUTH_EAST : GW_SOUTH_WEST)
-                   : (y & 1 ? GW_NORTH_EAST : GW_NORTH_WEST);
-}
-
-static void run(gw_path_workspace *workspace, uint32_t from, gw_point at, uint64_t cost,
-                uint32_t direction)
-{
-    const gw_move_profile *profile = &workspace->profile;
-    for (;;) {
-        at = (gw_point){at.x + gw_step_x(direction), at.y + gw_step_y(direction)};
-        const uint32_t node = gw_node_of(workspace->map, at);
-        cost += gw_profile_length(profile, direction) * gw_layered_cost(workspace, node) *
-                workspace->journey.cells.scale;
-        if (!offer(workspace, from, at, node, cost, direction))
-            return;
-        direction = straight_on(profile->grid, direction, at.y);
-        if (!(gw_profile_steps_at(profile, at, node) >> direction & 1))
-            return;
-    }
-}
-
-static void expand(gw_path_workspace *workspace, uint32_t node, uint64_t cost)
-{
-    const gw_map *map = workspace->map;
-    const gw_cell_search *search = &workspace->journey.cells;
-    const gw_point at = gw_point_of(map, node);
-    const uint32_t arrival = gw_workspace_label(workspace, node) & GW_LABEL_DIRECTION;
-    if (search->jumping)
-        gw_expand_linked_jumps(
-            workspace,
-            &(gw_visit){.x = at.x, .y = at.y, .node = node, .direction = arrival, .cost = cost});
-    uint32_t steps = search->jumping ? 0 : gw_profile_steps_at(&workspace->profile, at, node);
-    if (search->turn && arrival != GW_NO_DIRECTION) /* the run that came here has gone on */
-        steps &= ~(1U << straight_on(&map->grid, arrival, at.y));
-    for (cost += search->turn; steps; steps &= steps - 1)
-        run(workspace, node, at, cost, gw_lowest_bit(steps));
-    const gw_link_run links = gw_links_at(&map->links, node, false);
-    for (const gw_edge *link = links.first; link != links.end; link++)
-        if (!link->off && gw_unit_fits(map, &workspace->profile, link->to))
-            gw_cell_search_offer(workspace, node, link->to, cost + link->cost * search->scale,
-                                 GW_NO_DIRECTION);
-}
+/* A round takes the keys that are within so many turns of the least, and so many steps. */
+#define ROUND_TURNS 2
+#define ROUND_STEPS 12
 
 static GW_NOINLINE uint64_t saving_of(const gw_path_workspace *workspace, uint32_t index)
 {
@@ -198,6 +62,13 @@ static void choose_scale(gw_path_workspace *workspace, const gw_path_options *op
         search->scale = GW_MAX(search->scale, 1);
     }
     search->turn = options->turn_cost * search->scale + (search->scale > 1);
+    const gw_move_profile *profile = &workspace->profile;
+    search->least_rate = profile->least_cost * search->scale;
+    search->even = search->turn && gw_profile_is_plain(profile) && !workspace->body->layer.values;
+    const uint64_t step = GW_COST_STRAIGHT * search->least_rate;
+    /* Amid several costs, most cells are worth a cheap turn. */
+    if (search->even || search->turn >= step / 2)
+        search->round = GW_MIN(ROUND_TURNS * search->turn, ROUND_STEPS * step);
     search->unscaled_limit = limit;
     search->limit = limit == GW_UNREACHABLE ? limit : (limit + 1) * search->scale - 1;
 }
@@ -214,13 +85,14 @@ static void begin_pass(gw_path_workspace *workspace)
     state->end_cost = GW_UNREACHABLE;
     state->end_distance = UINT64_MAX;
     workspace->heap.count = 0;
+    search->round_limit = 0;
     gw_cell_search_offer(workspace, GW_NO_NODE, start, search->base, GW_NO_DIRECTION);
     if (!search->runs.bits || !search->base || !workspace->heap.count ||
         gw_run_counts_bit(&search->runs, GW_PLANE_LEFT, search->start))
         return;
-    search->margin = search->margin ? search->margin * MARGIN_GROWTH
-                                    : search->scale * FIRST_MARGIN * GW_COST_STRAIGHT *
-                                          workspace->profile.least_cost;
+    const uint64_t each =
+        GW_MIN(search->turn / MARGIN_SHARE, MOST_MARGIN * GW_COST_STRAIGHT * search->least_rate);
+    search->margin = search->margin ? search->margin * MARGIN_GROWTH : search->runs.settled * each;
     search->pass_limit = GW_MIN(search->pass_limit, workspace->heap.keys[0] + search->margin);
 }
 
@@ -315,7 +187,7 @@ static void run_passes(gw_path_workspace *workspace)
     for (;; begin_pass(workspace)) {
         if (search->jumping)
             gw_stop_jumps_at_ends(workspace, true);
-        gw_general_run(workspace, (gw_general){gw_journey_distance, expand});
+        gw_general_run(workspace, (gw_general){gw_journey_distance, gw_cell_search_expand});
         if (search->jumping)
             gw_stop_jumps_at_ends(workspace, false);
         if (workspace->paused || search->pass_limit == search->base + search->limit ||

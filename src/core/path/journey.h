@@ -72,10 +72,6 @@ void gw_legs_stop_short(gw_path_workspace *workspace);
 void gw_cell_search_begin(gw_path_workspace *workspace);
 gw_status gw_cell_search_run(gw_path_workspace *workspace, uint64_t until);
 
-/* Offers it the end of a jump. */
-void gw_cell_search_offer(gw_path_workspace *workspace, uint32_t from, uint32_t node, uint64_t cost,
-                          uint32_t direction);
-
 /* Ends it early. If the journey has no path, it takes that to the nearest node so far. */
 void gw_cell_search_give_up(gw_path_workspace *workspace);
 

@@ -60,6 +60,8 @@ typedef struct gw_flood_aim {
 /* A search cell by cell. Its costs are `scale` times a path's, and `turn` more for each run. */
 typedef struct gw_cell_search {
     uint64_t scale, turn;
+    uint64_t least_rate; /* the cheapest cell's cost, scaled */
+    bool even;           /* turns count, the cells are square, and all cost that */
     uint64_t unscaled_limit;
     uint64_t limit; /* no dearer way is followed */
     bool stepping;  /* on the bucket queue */
@@ -67,6 +69,11 @@ typedef struct gw_cell_search {
     uint32_t shortcut_count;
     uint32_t shortcuts[GW_MOST_SHORTCUTS]; /* the links that save the most */
     uint64_t saving;                       /* the most that any other does */
+
+    /* Fresh cells (cell_moves.c) wait until the least key passes `round_limit`, which is then set
+     * `round` above it. Where that is 0, no cell is fresh. */
+    uint32_t fresh_count;
+    uint64_t round, round_limit;
 
     /* With an outlook (outlook.h). Its flood's labels begin at `flood_base`, and each pass's at a
      * lower `base` than the last's, so nothing needs clearing. A cell that a pass has labelled

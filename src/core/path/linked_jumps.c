@@ -1,5 +1,6 @@
 /* Jump point search among links. The start of a link is one more cell at which a jump stops, and
  * its far end is expanded in all directions. */
+#include "core/path/cell_moves.h"
 #include "core/path/journey.h"
 #include "core/path/jumps.h"
 
