@@ -89,9 +89,12 @@ GW_INLINE uint32_t steps_from_seam(const gw_path_workspace *workspace, const gw_
     const uint32_t around = grid->around[from->node];
     const uint32_t legal = diagonals ? gw_legal_steps(around) : around & GW_STRAIGHT_SET;
     if (from->x && from->y && gw_grid_contains(grid, from->x + 1, from->y + 1)) {
+        const uint8_t *terrain = grid->terrain + from->node;
         GW_UNROLL
-        for (uint32_t direction = 0; direction < GW_DIRECTIONS; direction++)
-            costs[direction] = (int32_t)cost_at(grid, gw_grid_beside(grid, from->node, direction));
+        for (uint32_t direction = 0; direction < GW_DIRECTIONS; direction++) {
+            const ptrdiff_t row = (int32_t)gw_step_y(direction) * (ptrdiff_t)grid->width;
+            costs[direction] = (int32_t)grid->costs[terrain[row + (int32_t)gw_step_x(direction)]];
+        }
     } else {
         for (uint32_t direction = 0; direction < GW_DIRECTIONS; direction++)
             costs[direction] =
@@ -165,25 +168,22 @@ static GW_NOINLINE void offer_with_landmarks(gw_path_workspace *workspace, uint3
     workspace->waiting_count++;
 }
 
-static GW_NOINLINE void offer_with_rings(gw_path_workspace *workspace, uint32_t parent,
-                                         uint64_t cost, gw_find find)
+/* The way may win. */
+GW_INLINE void offer(gw_path_workspace *workspace, uint32_t parent, uint64_t cost, uint32_t node,
+                     gw_find find)
 {
-    const uint32_t node = find.y * workspace->grid->width + find.x;
-    if (gw_frontier_relax(workspace, GW_HEURISTIC_RINGS, find.x, find.y, node, cost,
-                          find.direction))
+    if (follows_ties(workspace))
+        offer_with_landmarks(workspace, parent, cost, find);
+    else if (gw_frontier_relax(workspace, GW_HEURISTIC_RINGS, find.x, find.y, node, cost,
+                               find.direction))
         workspace->parents[node] = parent;
 }
 
-GW_INLINE void offer(gw_path_workspace *workspace, const gw_visit *from, uint64_t rate,
-                     gw_find find, uint32_t beaten)
+/* Its arguments all pass in registers. */
+static GW_NOINLINE void offer_step(gw_path_workspace *workspace, uint32_t parent, uint64_t cost,
+                                   uint32_t x, uint32_t y, uint32_t direction)
 {
-    const uint64_t cost = from->cost + rate * find.length;
-    if (!may_win(workspace, find.y * workspace->grid->width + find.x, cost))
-        return;
-    if (follows_ties(workspace))
-        offer_with_landmarks(workspace, from->packed_xy | beaten, cost, find);
-    else
-        offer_with_rings(workspace, from->packed_xy | beaten, cost, find);
+    offer(workspace, parent, cost, y * workspace->grid->width + x, (gw_find){x, y, 0, direction});
 }
 
 /* The sides that are `beaten` go with a find in that direction. */
@@ -191,8 +191,13 @@ static GW_NOINLINE void offer_all(gw_path_workspace *workspace, const gw_visit *
                                   const gw_find *find, const gw_find *end, uint32_t direction,
                                   uint32_t beaten)
 {
-    for (; find < end; find++)
-        offer(workspace, from, rate, *find, find->direction == direction ? beaten : 0);
+    for (; find < end; find++) {
+        const uint64_t cost = from->cost + rate * find->length;
+        const uint32_t node = find->y * workspace->grid->width + find->x;
+        if (may_win(workspace, node, cost))
+            offer(workspace, from->packed_xy | (find->direction == direction ? beaten : 0), cost,
+                  node, *find);
+    }
 }
 
 /* What must be open round a cell of a slant, for a way alongside to come level with it: the cell to
@@ -285,15 +290,17 @@ GW_INLINE uint32_t leave_seam(gw_path_workspace *workspace, const gw_visit *from
             continue;
         const uint32_t next = gw_grid_beside(grid, from->node, direction);
         const uint64_t rate = (uint32_t)costs[direction];
-        gw_find find = {from->x + gw_step_x(direction), from->y + gw_step_y(direction),
-                        gw_step_length(false, direction), direction};
-        if (!may_win(workspace, next, from->cost + rate * find.length))
+        const uint64_t cost = from->cost + rate * gw_step_length(false, direction);
+        if (!may_win(workspace, next, cost))
             continue;
-        const bool stops = gw_is_seam(&grid->terrain_index, next);
-        if (!stops && gw_slant_set(diagonals) >> direction & 1)
+        gw_find find;
+        if (gw_is_seam(&grid->terrain_index, next))
+            offer_step(workspace, from->packed_xy, cost, from->x + gw_step_x(direction),
+                       from->y + gw_step_y(direction), direction);
+        else if (gw_slant_set(diagonals) >> direction & 1)
             slants |= 1U << direction;
-        else if (stops || gw_jump_straight(workspace, &find, from, direction) != &find)
-            offer(workspace, from, rate, find, 0);
+        else if (gw_jump_straight(workspace, &find, from, direction) != &find)
+            offer_all(workspace, from, rate, &find, &find + 1, GW_NO_DIRECTION, 0);
     }
     return slants;
 }
@@ -314,8 +321,23 @@ GW_INLINE uint32_t leave_area(gw_path_workspace *workspace, const gw_visit *from
     for (uint32_t direction = 0; direction < 4; direction += diagonals ? 1 : 2)
         if (set >> direction & 1)
             end = gw_jump_straight(workspace, end, from, direction);
-    offer_all(workspace, from, cost_at(grid, from->node), finds, end, GW_NO_DIRECTION, 0);
+    if (end > finds)
+        offer_all(workspace, from, cost_at(grid, from->node), finds, end, GW_NO_DIRECTION, 0);
     return set & gw_slant_set(diagonals);
+}
+
+/* Apart from the rest of an expansion, whose registers it would take. */
+static GW_NOINLINE void make_slants(gw_path_workspace *workspace, const gw_visit *from,
+                                    uint32_t slants, bool at_seam, uint32_t beaten)
+{
+    const gw_grid *grid = workspace->grid;
+    GW_UNROLL
+    for (uint32_t direction = 0; direction < GW_DIRECTIONS; direction++) {
+        if (!((slants & (gw_slant_set(false) | gw_slant_set(true))) >> direction & 1))
+            continue;
+        const uint32_t next = at_seam ? gw_grid_beside(grid, from->node, direction) : from->node;
+        slant(workspace, from, direction, direction >= 4, cost_at(grid, next), at_seam, beaten);
+    }
 }
 
 GW_INLINE void expand(gw_path_workspace *workspace, const gw_visit *from, bool diagonals,
@@ -328,15 +350,15 @@ GW_INLINE void expand(gw_path_workspace *workspace, const gw_visit *from, bool d
                                 : 0;
     const uint32_t slants = at_seam ? leave_seam(workspace, from, diagonals, wanted)
                                     : leave_area(workspace, from, diagonals, wanted, beaten);
-    if (!slants)
-        return;
-    GW_UNROLL
-    for (uint32_t direction = 0; direction < GW_DIRECTIONS; direction++) {
-        if (!((slants & gw_slant_set(diagonals)) >> direction & 1))
-            continue;
-        const uint32_t next = at_seam ? gw_grid_beside(grid, from->node, direction) : from->node;
-        slant(workspace, from, direction, diagonals, cost_at(grid, next), at_seam, beaten);
-    }
+    if (slants)
+        make_slants(workspace, from, slants, at_seam, beaten);
+}
+
+/* Apart from the loop, which is then compiled for eight directions alone. */
+static GW_NOINLINE void expand_four(gw_path_workspace *workspace, const gw_visit *from,
+                                    uint32_t wanted)
+{
+    expand(workspace, from, false, wanted);
 }
 
 void gw_run_terrain_jumps(gw_path_workspace *workspace)
@@ -362,7 +384,7 @@ void gw_run_terrain_jumps(gw_path_workspace *workspace)
         if (workspace->profile.moves != GW_MOVES_4)
             expand(workspace, &from, true, wanted);
         else
-            expand(workspace, &from, false, wanted);
+            expand_four(workspace, &from, wanted);
     }
 }
 
