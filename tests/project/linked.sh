@@ -13,7 +13,7 @@ int main(void) { void (*volatile call)(void) = (void (*)(void))$call; return !ca
 END
     compile_with_pkg_config "$1" program.c program
     # Every loop has a scalar form, named for its feature. `points` is the spatial hash.
-    loops=$(nm program | sed -nE 's/.* T gw_([a-z]+)_.*scalar$/\1/p' | sort -u | xargs)
+    loops=$(nm program | sed -nE 's/.* [Tt] gw_([a-z]+)_.*scalar$/\1/p' | sort -u | xargs)
     [[ $loops == "$expected" ]] || fail "$call links the loops of '$loops', not of '$expected'"
 done <<END
 gw_astar_find_strided
