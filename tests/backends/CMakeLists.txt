@@ -8,7 +8,7 @@ godwit_add_test_program(conformance
     boid_rules.c boid_cases.c boid_cap.c boid_extremes.c boid_behaviour.c fixed_point.c neighbours.c
     reckon.c kalman.c kalman_cases.c determinism.c kalman_parts.c kalman_uses.c kalman_tracks.c attitude.c
     reckon_convoy.c reckon_cases.c reckon_bits.c tour.c resident.c map_copies.c card.c scenario.c
-    avoid.c boid_turns.c boid_solids.c
+    kalman_failures.c avoid.c boid_turns.c boid_solids.c
     queries.c field_updates.c links.c kinds.c
   LIBRARIES godwit_common godwit_simcard Threads::Threads)
 

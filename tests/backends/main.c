@@ -56,6 +56,7 @@ static const struct {
     {"reckon", "backends/reckon_bits.c", NULL, LARGE, GW_REQUEST_RECKON},
     {"kalman", "backends/kalman_cases.c", NULL, LARGE, GW_REQUEST_KALMAN},
     {"kalman", "backends/kalman.c", NULL, LARGE, GW_REQUEST_KALMAN},
+    {"kalman", "backends/kalman_failures.c", NULL, LARGE, GW_REQUEST_KALMAN},
     {"kalman", "backends/kalman_parts.c", NULL, LARGE, GW_REQUEST_KALMAN},
     {"kalman", "backends/kalman_uses.c", NULL, LARGE, GW_REQUEST_KALMAN},
     {"kalman", "backends/kalman_tracks.c", NULL, LARGE, GW_REQUEST_KALMAN},
