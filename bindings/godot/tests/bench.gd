@@ -1,9 +1,13 @@
 extends SceneTree
 ## Times AStarGrid2D and GodwitGrid2D on the Moving AI maps in the folder that follows --, or on a
-## generated one. It prints the part of the row `bind-godot`.
+## generated one. It prints the parts of the row `bind-godot`.
 
 const QUERIES = 40
 const ROUNDS = 5
+const MODES = {
+	"no corner cutting": AStarGrid2D.DIAGONAL_MODE_ONLY_IF_NO_OBSTACLES,
+	"Godot's default": AStarGrid2D.DIAGONAL_MODE_ALWAYS,
+}
 
 
 ## Where the kernel counts it, this is the thread's own time, which a busy machine does not stretch.
@@ -35,7 +39,6 @@ func generate_level():
 
 func fill(grid, rows):
 	grid.region = Rect2i(0, 0, rows[0].length(), rows.size())
-	grid.diagonal_mode = AStarGrid2D.DIAGONAL_MODE_ONLY_IF_NO_OBSTACLES
 	grid.default_estimate_heuristic = AStarGrid2D.HEURISTIC_OCTILE  # the best that it has
 	grid.update()
 	for y in rows.size():
@@ -64,12 +67,18 @@ func _init():
 
 	for level in levels:
 		level.grids = [AStarGrid2D.new(), GodwitGrid2D.new()].map(fill.bind(level.rows))
+	quit(0 if MODES.keys().all(measure.bind(levels)) else 1)
+
+
+func measure(mode, levels):
+	for level in levels:
+		for grid in level.grids:
+			grid.diagonal_mode = MODES[mode]
 		for q in level.queries:
 			var lengths = level.grids.map(func(grid): return length(grid.get_point_path(q[0], q[1])))
 			if absf(lengths[0] - lengths[1]) > 1e-4 * lengths[0]:
 				printerr("the lengths from %s to %s differ: %s" % (q + [lengths]))
-				quit(1)
-				return
+				return false
 
 	var rounds = []
 	for i in ROUNDS:
@@ -83,5 +92,5 @@ func _init():
 				spent[side] += (microseconds() - began) / (QUERIES * levels.size())
 		rounds.append(spent)
 	rounds.sort_custom(func(a, b): return a[0] / a[1] < b[0] / b[1])
-	print("get_point_path\tAStarGrid2D\t%f\tours\t%f\tus" % rounds[ROUNDS >> 1])
-	quit()
+	print("%s\tAStarGrid2D\t%f\tours\t%f\tus" % ([mode] + rounds[ROUNDS >> 1]))
+	return true
