@@ -39,9 +39,11 @@ endif()
 string(REPLACE all ".*" wanted_sets "${wanted_sets}")
 
 # A universal macOS build compiles every file for both processors. This replaces each file in the
-# list `sources` with one that is empty in the slice that lacks the instruction set.
+# list `sources` with one that is empty in the slice that lacks the instruction set. The compiler
+# lists what only one slice includes, which may be the empty one, so each depends on every header.
 function(godwit_for_one_slice sources set)
   string(TOUPPER ${set} upper)
+  file(GLOB_RECURSE headers *.h ${PROJECT_SOURCE_DIR}/include/*.h)
   foreach(source IN LISTS ${sources})
     get_filename_component(name ${source} NAME)
     list(APPEND guarded ${CMAKE_CURRENT_BINARY_DIR}/${set}/${name})
@@ -51,6 +53,8 @@ function(godwit_for_one_slice sources set)
 #include "@source@"
 #endif
 ]] @ONLY)
+    set_property(SOURCE ${CMAKE_CURRENT_BINARY_DIR}/${set}/${name}
+      PROPERTY OBJECT_DEPENDS ${source} ${headers})
   endforeach()
   set(${sources} ${guarded} PARENT_SCOPE)
 endfunction()
