@@ -16,7 +16,7 @@ typedef struct pricing {
 static void begin_pricing(pricing *prices, gw_unit_view view, const gw_path_options *options)
 {
     const gw_unit_map *unit = view.unit_map->unit;
-    *prices = (pricing){.map = view.map};
+    *prices = (pricing){.map = view.map, .profile.grid = &view.map->grid};
     if (unit && !unit->kind.walls_only)
         gw_profile_init(&prices->profile, &unit->map->grid,
                         &(gw_path_options){.moves = options->moves});

@@ -74,7 +74,7 @@ static uint32_t jump_back(gw_path_workspace *workspace, uint32_t node)
          steps; steps &= steps - 1) {
         const uint32_t direction = gw_lowest_bit(steps);
         const uint32_t before = gw_grid_beside(grid, node, direction);
-        gw_find find;
+        gw_find find = {0};
         if (!is_tight(&workspace->trunk, &from, before, gw_step_length(false, direction)))
             continue;
         if (gw_slant_set(diagonals) >> direction & 1)

@@ -9,7 +9,7 @@
 #define EACH_AXIS(axis, axes)                                                                      \
     GW_UNROLL                                                                                      \
     for (int axis = 0; axis < 3; axis++)                                                           \
-        if (axis < (axes))
+        if (axis < 2 || (axes) != 2)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* For values within 2^31. */
