@@ -16,10 +16,10 @@ if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
   set_property(SOURCE core/motion/reckon_simd_real.c
     APPEND PROPERTY COMPILE_OPTIONS -ftree-loop-vectorize)
   # gcc would pack each node's members into a vector, only to take them out again.
-  set_property(SOURCE core/path/terrain_jumps.c
+  set_property(SOURCE core/path/jumps.c core/path/terrain_jumps.c
     APPEND PROPERTY COMPILE_OPTIONS -fno-tree-slp-vectorize)
-  # On x86, gcc leaves independent chains one after another unless asked. These gain 5 to 13%.
-  set_property(SOURCE core/motion/reckon_any_simd_real.c core/imu/attitude_simd.c
+  # On x86, gcc leaves independent chains one after another unless asked. These gain 2 to 13%.
+  set_property(SOURCE core/motion/reckon_any_simd_real.c core/imu/attitude_simd.c core/path/jumps.c
     APPEND PROPERTY COMPILE_OPTIONS -fschedule-insns -fsched-pressure)
 endif()
 

@@ -107,14 +107,30 @@ GW_INLINE void run(gw_path_workspace *workspace, bool diagonals, bool cuts)
     }
 }
 
+/* Each apart, so that gcc allots its registers for it alone. */
+static GW_NOINLINE void run_cutting(gw_path_workspace *workspace)
+{
+    run(workspace, true, true);
+}
+
+static GW_NOINLINE void run_eight(gw_path_workspace *workspace)
+{
+    run(workspace, true, false);
+}
+
+static GW_NOINLINE void run_four(gw_path_workspace *workspace)
+{
+    run(workspace, false, false);
+}
+
 void gw_run_jumps(gw_path_workspace *workspace)
 {
     if (gw_cuts_corners(workspace->profile.moves))
-        run(workspace, true, true);
+        run_cutting(workspace);
     else if (workspace->heuristic == GW_HEURISTIC_OCTILE)
-        run(workspace, true, false);
+        run_eight(workspace);
     else if (workspace->heuristic == GW_HEURISTIC_MANHATTAN)
-        run(workspace, false, false);
+        run_four(workspace);
     else
         gw_run_terrain_jumps(workspace);
 }
