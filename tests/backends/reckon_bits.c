@@ -23,6 +23,17 @@ static void expect(convoy c, const entity *entities, size_t count, const pose *e
     free(poses);
 }
 
+/* Positions, with velocities and without. */
+static void expect_in_every_layout(convoy c, const entity *entities, size_t count,
+                                   const pose *expected)
+{
+    for (size_t i = 0; i < 2 * (size_t)LAYOUT_COUNT; i++) {
+        c.layout = (layout)(i / 2);
+        c.wanted = XYZ(P) | (i % 2 ? XYZ(V) : 0);
+        expect(c, entities, count, expected);
+    }
+}
+
 /* Fails the entity in one of many ways, and returns its status. */
 static gw_status spoil(convoy c, entity *e, size_t way)
 {
@@ -125,11 +136,7 @@ TEST(each_algorithm_alone_and_with_nan_in_what_it_does_not_use)
                 continue;
             /* With no orientation, the world algorithms take the plain loops. */
             c.given = (XYZ(P) | XYZ(V) | XYZ(A)) & ~(kind % 2 ? unused_by(algorithm) & XYZ(A) : 0);
-            for (size_t i = 0; i < 2 * (size_t)LAYOUT_COUNT; i++) {
-                c.layout = (layout)(i / 2);
-                c.wanted = XYZ(P) | (i % 2 ? XYZ(V) : 0);
-                expect(c, alike, count, expected);
-            }
+            expect_in_every_layout(c, alike, count, expected);
         }
         free(mixed);
         free(entities);
@@ -156,11 +163,7 @@ TEST(signed_zeros_and_subnormals_are_alike_in_every_loop)
         expect(c, entities, COUNT, expected);
         c.one_algorithm = true;
         c.given = XYZ(P) | XYZ(V) | XYZ(A);
-        for (size_t i = 0; i < 2 * (size_t)LAYOUT_COUNT; i++) {
-            c.layout = (layout)(i / 2);
-            c.wanted = XYZ(P) | (i % 2 ? XYZ(V) : 0);
-            expect(c, entities, COUNT, expected);
-        }
+        expect_in_every_layout(c, entities, COUNT, expected);
         free(expected);
         free(entities);
     }
